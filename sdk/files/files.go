@@ -1,0 +1,75 @@
+// Package files reads text as people save it, and writes files whole or not at all.
+package files
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/natefinch/atomic"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Text returns r as UTF-8. A byte order mark is dropped, and selects UTF-16 where it says so.
+// Other bytes pass unchanged, for formats that declare their own encoding.
+func Text(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
+
+// ReadText returns a file's content as [Text] does. It refuses more than limit bytes.
+func ReadText(path string, limit int64) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	data, err := io.ReadAll(io.LimitReader(Text(f), limit+1))
+	if err != nil {
+		return nil, err
+	}
+	if int64(len(data)) > limit {
+		return nil, fmt.Errorf("%s is larger than the limit of %d KiB", path, limit>>10)
+	}
+	return data, nil
+}
+
+// Write replaces a file in one step, so that a crash leaves the old content or the new. It
+// makes the folder, follows a symbolic link and keeps the file's permissions. A new file is
+// private to its owner.
+func Write(path string, data []byte) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
+		return err
+	}
+	return atomic.WriteFile(path, bytes.NewReader(data))
+}
+
+// DataDir returns gridpilot's folder among the user's data, which may not exist yet:
+// $XDG_DATA_HOME/gridpilot where that is set, and otherwise the system's usual place.
+func DataDir() (string, error) {
+	if base := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(base) {
+		return filepath.Join(base, "gridpilot"), nil
+	}
+	find, below := os.UserHomeDir, ".local/share"
+	switch runtime.GOOS {
+	case "windows":
+		find, below = os.UserCacheDir, "" // %LocalAppData%
+	case "darwin":
+		find, below = os.UserConfigDir, "" // ~/Library/Application Support
+	}
+	base, err := find()
+	if err != nil {
+		return "", fmt.Errorf("finding the user's data folder: %w", err)
+	}
+	return filepath.Join(base, below, "gridpilot"), nil
+}

@@ -1,0 +1,178 @@
+package sdk
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"image"
+	"image/color"
+	"net"
+	"time"
+)
+
+// A Host is what gridpilot offers a running game. Its methods are safe for concurrent use.
+//
+// Later releases may add methods, so embed a Host to wrap one. Package sdktest has a fake.
+type Host interface {
+	// Setup returns the run's general settings as they are now: saving the config changes them.
+	Setup(ctx context.Context) (Setup, error)
+
+	// Await waits for the board to come to rest, and reads it. While the person uses the
+	// mouse, or the board is covered or out of sight, it waits on and tells the user why.
+	Await(ctx context.Context, wait Wait) (Board, error)
+	// Capture returns the board's pixels as they are now.
+	Capture(ctx context.Context) (*image.RGBA, error)
+	// Act makes a gesture on the board that Await last returned, and then moves the pointer
+	// off the board. It may return [ErrInterrupted].
+	Act(ctx context.Context, gesture Gesture) error
+	// Press types a chord such as "ctrl+z" into the game's window. It may return [ErrInterrupted].
+	Press(ctx context.Context, chord string) error
+	// Restart takes the config's "restart" steps. It may return [ErrInterrupted].
+	Restart(ctx context.Context) error
+
+	// Listen listens on a TCP address. An address with no host, such as ":7015", is loopback.
+	// ctx bounds only the call. Connections have a CloseWrite method.
+	Listen(ctx context.Context, address string) (net.Listener, error)
+	// Dial connects to a TCP address. ctx bounds only the call.
+	Dial(ctx context.Context, address string) (net.Conn, error)
+
+	// OpenSolver starts a solver of this game, in a process of its own.
+	OpenSolver(ctx context.Context, section SolverSection, onFault FaultPolicy) (SolverClient, error)
+
+	// Show replaces what the user sees of the game, in the terminal and on the monitor page.
+	Show(ctx context.Context, view View) error
+	// Say prints text that stays on the user's terminal, such as an address or a result.
+	Say(ctx context.Context, text string) error
+	// Count adds to the run's summary. It returns an error once the run has reached a limit.
+	Count(ctx context.Context, tally Tally) error
+}
+
+// ErrInterrupted says that a gesture was not made, or not finished, because the person took
+// the mouse or the board was covered, moved or changed. It is no miss: await the board again.
+var ErrInterrupted = errors.New("the gesture was interrupted")
+
+// Setup holds the settings of a run that are not the game's own.
+type Setup struct {
+	// Seed is the source of all the game's randomness.
+	Seed uint64
+	// DryRun says that gestures and keys will do nothing.
+	DryRun bool
+	// Think is "delays.think", the pause before a move, or nil if the config has none.
+	Think *Span
+	// CanRestart says that the config has "restart" steps.
+	CanRestart bool
+	// Solvers names the installed solvers of this game that run without settings.
+	Solvers []string
+	// Restarts counts the times that the host has had to start this game anew in this run.
+	Restarts int
+	// Details is the last [Tally.Details] of this run as JSON, for a restarted game to build on.
+	Details json.RawMessage
+}
+
+// A Wait says what [Host.Await] waits for. The zero value takes any board at rest.
+type Wait struct {
+	// Unlike, if set, passes over boards equal to it until the time is up.
+	Unlike Grid
+	// Expect, if set, is what the rules predict, with [Unknown] where they cannot. A still
+	// board that fits is at rest at once, without the settling delay.
+	Expect Grid
+	// Timeout is when Await returns the board in whatever state it is. Zero is never. Time
+	// in which the person has the mouse, or the board is out of sight, does not count.
+	Timeout time.Duration
+}
+
+// A Board is one reading of the screen.
+type Board struct {
+	// Grid has the palette's kinds as 'A', 'B' and so on, with [Empty] and [Unknown].
+	Grid Grid
+	// Kinds says what the letters stand for.
+	Kinds []Kind
+	// State is [AtRest], unless the wait timed out.
+	State BoardState
+	// Stirred says that something moved on the board during the wait.
+	Stirred bool
+}
+
+// A BoardState says whether a [Board] can be played on.
+type BoardState int
+
+const (
+	// AtRest is a board that stands still and can be read.
+	AtRest BoardState = iota
+	// Moving is a board that has not come to rest.
+	Moving
+	// Unreadable is a still picture that is not a board to play on: paused, wiped or overlaid.
+	Unreadable
+	// Dialog means that the game has opened a dialog window, as many do when they end.
+	Dialog
+)
+
+// A Kind is one entry of a palette.
+type Kind struct {
+	Piece Piece
+	Name  string
+	Color color.RGBA
+}
+
+// A Gesture is a move made with the pointer.
+type Gesture struct {
+	// Cells are clicked one after the other.
+	Cells []Cell
+	// Drag holds the button down from the first cell to the last instead.
+	Drag bool
+	// Pace multiplies the config's pointer delays: 3 is three times as slow. Zero means 1.
+	Pace float64
+}
+
+// A FaultPolicy says what follows when a solver crashes, hangs, fails or answers with a move
+// that the game's [Referee] refuses. The host restarts it under either.
+type FaultPolicy int
+
+const (
+	// StandIn lets the game's standby solver answer meanwhile. It suits live play.
+	StandIn FaultPolicy = iota
+	// Forfeit returns an error that names the solver and its fault. It suits contests.
+	Forfeit
+)
+
+// A SolverClient is a game's end of an opened solver. In its Solve, the host fills in a zero
+// budget time from the section and a zero seed from the run's. Calls take turns.
+type SolverClient interface {
+	Engine
+	// Info describes the solver as it was opened.
+	Info() SolverInfo
+	// Close ends the solver's process. The host closes what a game leaves open.
+	Close() error
+}
+
+// SolverInfo describes an opened solver.
+type SolverInfo struct {
+	Name string
+	// Time is its budget for a move.
+	Time time.Duration
+	// Settings is a JSON object of its settings, defaults included.
+	Settings json.RawMessage
+}
+
+// A View is what the user sees of a game.
+type View struct {
+	// Grid is the board. It may be left out.
+	Grid Grid
+	// Kinds names and colours the grid's pieces. Nil means the palette's.
+	Kinds []Kind
+	// Moves holds the chosen move, then the best alternatives.
+	Moves []Move
+	// Status is one line, such as "black to move".
+	Status string
+	// Done of Total is drawn as a progress bar, if Total is set.
+	Done, Total int
+}
+
+// A Tally is an addition to the summary of a run.
+type Tally struct {
+	// Moves counts moves made, and Misses moves that the game did not take.
+	Moves, Misses int
+	// Details, if set, is a struct or map whose JSON keys join the summary, such as "games".
+	// It replaces the details sent before.
+	Details any
+}

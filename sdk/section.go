@@ -1,0 +1,39 @@
+package sdk
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// A SolverSection stands for a part of the config that chooses and tunes a solver: a name,
+// or a mapping with "use". A game makes it a field of its settings and hands it to
+// [Host.OpenSolver]. The zero value is the config's own "solver:".
+type SolverSection struct {
+	key  string   // where it stands in the config, if it does
+	name string   // the scalar, or the value of "use"
+	set  []string // key=value pairs laid over it
+}
+
+// UseSolver returns the section that "solver: name" would give.
+func UseSolver(name string) SolverSection { return SolverSection{name: name} }
+
+// Name returns the name as the config has it, in lower case. It is empty for the zero value,
+// and for a section that names only a path. A game may give names such as "human" a meaning
+// of its own, and then does not open them.
+func (s SolverSection) Name() string { return s.name }
+
+// With returns a copy of s in which a dotted key, such as "weights.cascade", has the given
+// value: a number, a boolean, a string, a [time.Duration], or a slice or map of the first three.
+func (s SolverSection) With(key string, value any) SolverSection {
+	if d, ok := value.(time.Duration); ok {
+		value = d.String()
+	}
+	text, err := json.Marshal(value)
+	if err != nil {
+		text = fmt.Append(nil, value) // the solver will refuse it, naming the key
+	}
+	s.set = append(slices.Clip(s.set), key+"="+string(text))
+	return s
+}
