@@ -42,6 +42,7 @@ type Host interface {
 	// Show replaces what the user sees of the game, in the terminal and on the monitor page.
 	Show(ctx context.Context, view View) error
 	// Say prints text that stays on the user's terminal, such as an address or a result.
+	// Like Count, it still works after ctx has ended.
 	Say(ctx context.Context, text string) error
 	// Count adds to the run's summary. It returns an error once the run has reached a limit.
 	Count(ctx context.Context, tally Tally) error

@@ -4,7 +4,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/gridpilot/gridpilot/internal/settings"
+	"github.com/gridpilot/gridpilot/internal/wire/pb"
 )
 
 // A SolverSection stands for a part of the config that chooses and tunes a solver: a name,
@@ -36,4 +42,27 @@ func (s SolverSection) With(key string, value any) SolverSection {
 	}
 	s.set = append(slices.Clip(s.set), key+"="+string(text))
 	return s
+}
+
+// Overrides returns what [SolverSection.With] has laid over s, as key=value with JSON values.
+func (s SolverSection) Overrides() []string { return slices.Clone(s.set) }
+
+// decodeSection keeps only the section's name and place; the host reads the rest itself.
+func decodeSection(node *yaml.Node, key string) (any, error) {
+	section := SolverSection{key: key}
+	if node.Kind == yaml.MappingNode {
+		for i := 0; i+1 < len(node.Content); i += 2 {
+			if strings.EqualFold(node.Content[i].Value, "use") {
+				section.name = strings.ToLower(node.Content[i+1].Value)
+			}
+		}
+		return section, nil
+	}
+	name, err := settings.Text(node)
+	section.name = strings.ToLower(name)
+	return section, err
+}
+
+func (s SolverSection) message() *pb.Section {
+	return &pb.Section{Key: s.key, Name: s.name, Set: s.set}
 }

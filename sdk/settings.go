@@ -4,8 +4,14 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"strings"
 	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/gridpilot/gridpilot/internal/problem"
+	"github.com/gridpilot/gridpilot/internal/settings"
 )
 
 // A Validator is a part with settings that tags alone cannot check.
@@ -22,24 +28,14 @@ type Starter interface {
 	Start(ctx context.Context, seed uint64) error
 }
 
-// An Error is a failure worded for the user. Any method of a part may return one.
-type Error struct {
-	// Key is the setting at fault, dotted and counted from the part's own section, such as
-	// "weights.cascade". It makes this an error in the config, which gets its file and line.
-	Key string
-	// Message names the cause.
-	Message string
-	// Hint says what to do about it.
-	Hint string
-}
-
-// Error returns the key and the message.
-func (e *Error) Error() string {
-	if e.Key == "" {
-		return e.Message
-	}
-	return e.Key + ": " + e.Message
-}
+// An Error is a failure worded for the user. Any method of a part may return a pointer to
+// one. It has three string fields:
+//
+//   - Message names the cause.
+//   - Hint, if set, says what to do about it.
+//   - Key, if set, is the setting at fault, dotted and counted from the part's own section, such
+//     as "weights.cascade". The host then reports an error in the config, with file and line.
+type Error = problem.Error
 
 // A Path is a setting that names a file or folder. The config gives it relative to its own
 // folder, or from "~"; the part receives it absolute, or empty.
@@ -82,5 +78,32 @@ func (s *Span) UnmarshalText(text []byte) error {
 		}
 	}
 	*s = Span{Min: from, Max: to}
+	return nil
+}
+
+// codec knows the SDK's own kinds of setting. Paths are relative to dir.
+func codec(dir string) settings.Codec {
+	return settings.Codec{
+		reflect.TypeFor[Path]():          settings.PathForm[Path](dir),
+		reflect.TypeFor[SolverSection](): {Decode: decodeSection, Schema: settings.Schema{Ref: settings.SolverRef}},
+	}
+}
+
+// DecodeSettings lays a YAML section over the settings of a part and validates them, as
+// [Serve] does when the host opens that part. It is for tests, and for a program that uses a
+// part without the host. Paths are relative to dir.
+func DecodeSettings(part any, section, dir string) error {
+	var doc yaml.Node
+	if err := yaml.Unmarshal([]byte(section), &doc); err != nil {
+		return err
+	}
+	if len(doc.Content) > 0 {
+		if err := codec(dir).Decode(doc.Content[0], part); err != nil {
+			return err
+		}
+	}
+	if v, ok := part.(Validator); ok {
+		return v.Validate()
+	}
 	return nil
 }

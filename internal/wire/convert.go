@@ -1,0 +1,136 @@
+package wire
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+
+	"github.com/gridpilot/gridpilot/internal/wire/pb"
+)
+
+// Package sdk imports this one, so its types can only be named here by their shapes. The
+// compiler checks at each call that they still agree.
+type (
+	point         interface{ ~struct{ X, Y int } }
+	grid[P ~byte] interface{ ~gridShape[P] }
+	kind[P ~byte] interface{ ~kindShape[P] }
+)
+
+type gridShape[P ~byte] = struct {
+	Cols, Rows int
+	Pieces     []P
+}
+
+type kindShape[P ~byte] = struct {
+	Piece P
+	Name  string
+	Color color.RGBA
+}
+
+// FromPoint converts an image.Point or an sdk.Cell.
+func FromPoint[P point](p P) *pb.Point {
+	xy := image.Point(p)
+	return &pb.Point{X: int32(xy.X), Y: int32(xy.Y)}
+}
+
+// ToPoint is the reverse of [FromPoint].
+func ToPoint[P point](p *pb.Point) P { return P{X: int(p.GetX()), Y: int(p.GetY())} }
+
+// FromRect converts a rectangle.
+func FromRect(r image.Rectangle) *pb.Rect {
+	return &pb.Rect{Min: FromPoint(r.Min), Max: FromPoint(r.Max)}
+}
+
+// ToRect is the reverse of [FromRect].
+func ToRect(r *pb.Rect) image.Rectangle {
+	return image.Rectangle{Min: ToPoint[image.Point](r.GetMin()), Max: ToPoint[image.Point](r.GetMax())}.Canon()
+}
+
+// FromImage converts a picture. The message shares its pixels unless its rows are padded.
+func FromImage(img *image.RGBA) (*pb.Image, error) {
+	if img == nil {
+		return nil, errors.New("there is no picture")
+	}
+	row, rows := 4*img.Rect.Dx(), img.Rect.Dy()
+	if img.Stride == row {
+		return &pb.Image{Bounds: FromRect(img.Rect), Rgba: img.Pix[:row*rows]}, nil
+	}
+	pix := make([]byte, 0, row*rows)
+	for y := range rows {
+		pix = append(pix, img.Pix[y*img.Stride:][:row]...)
+	}
+	return &pb.Image{Bounds: FromRect(img.Rect), Rgba: pix}, nil
+}
+
+// ToImage is the reverse of [FromImage].
+func ToImage(img *pb.Image) (*image.RGBA, error) {
+	r := ToRect(img.GetBounds())
+	if len(img.GetRgba()) != 4*r.Dx()*r.Dy() {
+		return nil, fmt.Errorf("a picture of %v came with %d bytes", r.Size(), len(img.GetRgba()))
+	}
+	return &image.RGBA{Pix: img.GetRgba(), Stride: 4 * r.Dx(), Rect: r}, nil
+}
+
+// FromGrid converts an sdk.Grid.
+func FromGrid[G grid[P], P ~byte](g G) *pb.Grid {
+	shape := gridShape[P](g)
+	return &pb.Grid{Cols: uint32(shape.Cols), Pieces: Map(shape.Pieces, func(p P) byte { return byte(p) })}
+}
+
+// ToGrid is the reverse of [FromGrid]. It drops the pieces that do not fill a row.
+func ToGrid[G grid[P], P ~byte](g *pb.Grid) G {
+	cols := int(g.GetCols())
+	if cols == 0 {
+		return G{}
+	}
+	rows := len(g.GetPieces()) / cols
+	return G{Cols: cols, Rows: rows, Pieces: Map(g.GetPieces()[:cols*rows], func(b byte) P { return P(b) })}
+}
+
+// FromKind converts an sdk.Kind.
+func FromKind[K kind[P], P ~byte](k K) *pb.Kind {
+	shape := kindShape[P](k)
+	c := shape.Color
+	return &pb.Kind{Piece: uint32(shape.Piece), Name: Clean(shape.Name), Color: uint32(c.R)<<16 | uint32(c.G)<<8 | uint32(c.B)}
+}
+
+// ToKind is the reverse of [FromKind].
+func ToKind[K kind[P], P ~byte](k *pb.Kind) K {
+	c := k.GetColor()
+	return K{Piece: P(k.GetPiece()), Name: k.GetName(), Color: color.RGBA{R: uint8(c >> 16), G: uint8(c >> 8), B: uint8(c), A: 0xff}}
+}
+
+// FromMoves converts a list of sdk.Move.
+func FromMoves[M any](moves []M) (*pb.Moves, error) {
+	data, err := json.Marshal(moves)
+	if err != nil {
+		return nil, fmt.Errorf("a move's score and terms must be finite: %w", err)
+	}
+	return &pb.Moves{Json: data}, nil
+}
+
+// ToMoves is the reverse of [FromMoves].
+func ToMoves[M any](moves *pb.Moves) ([]M, error) {
+	var list []M
+	if len(moves.GetJson()) == 0 {
+		return nil, nil
+	}
+	if err := json.Unmarshal(moves.GetJson(), &list); err != nil {
+		return nil, fmt.Errorf("reading moves: %w", err)
+	}
+	return list, nil
+}
+
+// Map converts each item of a list. An empty list becomes nil.
+func Map[A, B any](list []A, convert func(A) B) []B {
+	if len(list) == 0 {
+		return nil
+	}
+	out := make([]B, len(list))
+	for i, item := range list {
+		out[i] = convert(item)
+	}
+	return out
+}

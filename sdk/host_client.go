@@ -1,0 +1,132 @@
+package sdk
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"image"
+	"time"
+
+	"github.com/gridpilot/gridpilot/internal/wire"
+	"github.com/gridpilot/gridpilot/internal/wire/pb"
+	"github.com/gridpilot/gridpilot/internal/wire/socket"
+)
+
+// hostClient is the [Host] that a served game gets. The socket client brings Listen and Dial.
+type hostClient struct {
+	*socket.Client
+	rpc pb.HostClient
+}
+
+func (h *hostClient) Setup(ctx context.Context) (Setup, error) {
+	reply, err := h.rpc.Setup(ctx, &pb.Empty{})
+	setup := Setup{
+		Seed: reply.GetSeed(), DryRun: reply.GetDryRun(), CanRestart: reply.GetCanRestart(),
+		Solvers: reply.GetSolvers(), Restarts: int(reply.GetRestarts()), Details: reply.GetDetails(),
+	}
+	if think := reply.GetThink(); think != nil {
+		setup.Think = &Span{Min: time.Duration(think.GetMinNanoseconds()), Max: time.Duration(think.GetMaxNanoseconds())}
+	}
+	return setup, err
+}
+
+func (h *hostClient) Await(ctx context.Context, wait Wait) (Board, error) {
+	reply, err := h.rpc.Await(ctx, &pb.Wait{
+		Unlike: wire.FromGrid(wait.Unlike), Expect: wire.FromGrid(wait.Expect), TimeoutNanoseconds: int64(wait.Timeout),
+	})
+	return Board{
+		Grid: wire.ToGrid[Grid](reply.GetGrid()), Kinds: wire.Map(reply.GetKinds(), wire.ToKind[Kind]),
+		State: BoardState(reply.GetState()), Stirred: reply.GetStirred(),
+	}, err
+}
+
+func (h *hostClient) Capture(ctx context.Context) (*image.RGBA, error) {
+	reply, err := h.rpc.Capture(ctx, &pb.Empty{})
+	if err != nil {
+		return nil, err
+	}
+	return wire.ToImage(reply)
+}
+
+func acted(reply *pb.Acted, err error) error {
+	if reply.GetInterrupted() {
+		return ErrInterrupted
+	}
+	return err
+}
+
+func (h *hostClient) Act(ctx context.Context, g Gesture) error {
+	return acted(h.rpc.Act(ctx, &pb.Gesture{Cells: wire.Map(g.Cells, wire.FromPoint), Drag: g.Drag, Pace: g.Pace}))
+}
+
+func (h *hostClient) Press(ctx context.Context, chord string) error {
+	return acted(h.rpc.Press(ctx, &pb.Chord{Text: wire.Clean(chord)}))
+}
+
+func (h *hostClient) Restart(ctx context.Context) error {
+	return acted(h.rpc.Restart(ctx, &pb.Empty{}))
+}
+
+func (h *hostClient) Show(ctx context.Context, view View) error {
+	moves, err := wire.FromMoves(view.Moves)
+	if err != nil {
+		return err
+	}
+	_, err = h.rpc.Show(ctx, &pb.View{
+		Grid: wire.FromGrid(view.Grid), Kinds: wire.Map(view.Kinds, wire.FromKind), Moves: moves,
+		Status: wire.Clean(view.Status), Done: int64(view.Done), Total: int64(view.Total),
+	})
+	return err
+}
+
+// Say and Count outlast ctx, so that a game that is being stopped can still report.
+func (h *hostClient) Say(ctx context.Context, text string) error {
+	_, err := h.rpc.Say(context.WithoutCancel(ctx), &pb.Text{Text: wire.Clean(text)})
+	return err
+}
+
+func (h *hostClient) Count(ctx context.Context, tally Tally) error {
+	req := &pb.Tally{Moves: int64(tally.Moves), Misses: int64(tally.Misses)}
+	var err error
+	if tally.Details != nil {
+		if req.Details, err = json.Marshal(tally.Details); err != nil {
+			return fmt.Errorf("encoding the summary's details: %w", err)
+		}
+	}
+	_, err = h.rpc.Count(context.WithoutCancel(ctx), req)
+	return err
+}
+
+func (h *hostClient) OpenSolver(ctx context.Context, section SolverSection, onFault FaultPolicy) (SolverClient, error) {
+	reply, err := h.rpc.OpenSolver(ctx, &pb.OpenSolverRequest{Section: section.message(), Forfeit: onFault == Forfeit})
+	if err != nil {
+		return nil, err
+	}
+	return &solverClient{rpc: h.rpc, opened: reply}, nil
+}
+
+type solverClient struct {
+	rpc    pb.HostClient
+	opened *pb.OpenedSolver
+}
+
+func (s *solverClient) Solve(ctx context.Context, pos Position, budget Budget) ([]Move, error) {
+	reply, err := s.rpc.Solve(ctx, &pb.AskRequest{
+		Solver:   s.opened.GetSolver(),
+		Position: &pb.Position{Text: wire.Clean(pos.String())},
+		Budget:   &pb.Budget{Nanoseconds: int64(budget.Time), Seed: budget.Seed},
+	})
+	if err != nil {
+		return nil, err
+	}
+	return wire.ToMoves[Move](reply)
+}
+
+func (s *solverClient) Info() SolverInfo {
+	return SolverInfo{Name: s.opened.GetName(), Time: time.Duration(s.opened.GetNanoseconds()), Settings: s.opened.GetSettings()}
+}
+
+func (s *solverClient) Close() error {
+	_, err := s.rpc.CloseSolver(context.Background(), s.opened.GetSolver())
+	return err
+}
