@@ -1,0 +1,168 @@
+// Package loop plays match-3 on a screen: see, ask, swap, check.
+//
+// The host says when pixels are at rest. This package adds what only the rules can tell: that
+// a still board is in mid-cascade, that a swap was not taken, and that a game is over.
+package loop
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"time"
+
+	"github.com/gridpilot/gridpilot/plugins/match3/rules"
+	"github.com/gridpilot/gridpilot/sdk"
+)
+
+// maxMisses is how many swaps in a row may fail: every manner, on more than one move.
+const maxMisses = 10
+
+// An ending travels up as an error, from wherever the loop finds that the run is over.
+type ending struct{ sdk.Outcome }
+
+func (e ending) Error() string { return e.Reason }
+
+func end(how sdk.End, format string, args ...any) error {
+	return ending{sdk.Outcome{End: how, Reason: fmt.Sprintf(format, args...)}}
+}
+
+type player struct {
+	Settings
+	host    sdk.Host
+	setup   sdk.Setup
+	rand    *rand.Rand
+	eye     eye
+	hand    hand
+	thinker thinker
+
+	played     bool // the game has taken a move since it was last restarted
+	idleStarts int  // restarts since the game last took a move
+}
+
+// Run plays until the game is over or ctx ends.
+func Run(ctx context.Context, host sdk.Host, settings Settings) (sdk.Outcome, error) {
+	setup, err := host.Setup(ctx)
+	if err != nil {
+		return sdk.Outcome{}, err
+	}
+	if settings.Stuck == stuckRestart && !setup.CanRestart {
+		return sdk.Outcome{}, &sdk.Error{
+			Key:     "stuck",
+			Message: "the config does not say how to restart the game",
+			Hint:    "add the steps at the top level, as in restart: [{key: ctrl+n}]",
+		}
+	}
+	solver, err := host.OpenSolver(ctx, sdk.SolverSection{}, sdk.StandIn)
+	if err != nil {
+		return sdk.Outcome{}, err
+	}
+	defer solver.Close()
+
+	p := &player{
+		Settings: settings, host: host, setup: setup,
+		rand:    rand.New(rand.NewPCG(setup.Seed, uint64(setup.Restarts))),
+		hand:    newHand(settings.Swap == swapDrag, setup.Restarts > 0),
+		thinker: thinker{solver: solver},
+	}
+	defer p.thinker.drop()
+	p.eye = eye{host: host, patience: settings.Confirm, glimpse: p.thinker.begin}
+
+	board, err := p.eye.look(ctx, p.Confirm)
+	for err == nil {
+		board, err = p.turn(ctx, board)
+	}
+	if over, ok := errors.AsType[ending](err); ok {
+		return over.Outcome, nil
+	}
+	return sdk.Outcome{}, err
+}
+
+// turn deals with one board, and returns the next.
+func (p *player) turn(ctx context.Context, board sdk.Board) (sdk.Board, error) {
+	switch board.State {
+	case sdk.Dialog:
+		return p.onDialog(ctx)
+	case sdk.Unreadable:
+		return p.onOverlay(ctx)
+	case sdk.Moving:
+		return p.eye.look(ctx, p.Confirm)
+	}
+	legal := rules.Swaps(board.Grid)
+	if len(legal) == 0 {
+		return p.onNoMove(ctx, board.Grid)
+	}
+
+	seen := time.Now()
+	p.thinker.begin(ctx, board.Grid)
+	var err error
+	if p.setup, err = p.host.Setup(ctx); err != nil {
+		return board, err
+	}
+	moves, err := p.thinker.answer()
+	if err != nil {
+		return board, err
+	}
+	swap, moves := p.hand.choose(moves, legal)
+	view := sdk.View{Grid: board.Grid, Moves: moves, Status: "swapping " + swap.String()}
+	if p.setup.DryRun {
+		view.Status = "would swap " + swap.String()
+	}
+	if err := p.host.Show(ctx, view); err != nil {
+		return board, err
+	}
+	if p.setup.Think != nil {
+		select {
+		case <-ctx.Done():
+			return board, ctx.Err()
+		case <-time.After(p.setup.Think.Pick(p.rand) - time.Since(seen)):
+		}
+	}
+	if p.setup.DryRun {
+		return p.follow(ctx, board.Grid)
+	}
+	return p.swap(ctx, board.Grid, swap)
+}
+
+// swap makes a move and sees whether the game takes it.
+func (p *player) swap(ctx context.Context, before sdk.Grid, swap rules.Swap) (sdk.Board, error) {
+	if err := p.host.Act(ctx, p.hand.gesture(before, swap)); errors.Is(err, sdk.ErrInterrupted) {
+		return p.eye.look(ctx, p.Confirm)
+	} else if err != nil {
+		return sdk.Board{}, err
+	}
+	board, changed, err := p.eye.watch(ctx, before, predict(before, swap), p.Confirm)
+	switch {
+	case err != nil:
+		return board, err
+	case changed:
+		p.hand.taken(before, board.Grid)
+		p.played, p.idleStarts = true, 0
+		return board, p.host.Count(ctx, sdk.Tally{Moves: 1})
+	}
+
+	slog.Info("the game did not take a swap", "swap", swap.String(), "manner", p.hand.manner().String())
+	p.hand.missed(swap)
+	if err := p.host.Count(ctx, sdk.Tally{Misses: 1}); err != nil || p.hand.misses < maxMisses {
+		return board, err
+	}
+	why := fmt.Sprintf("the game took none of %d swaps in a row, dragged or clicked, fast or slow", maxMisses)
+	if p.mayRestart() && (p.played || p.Stuck == stuckRestart) { // some games just freeze at their end
+		return p.gameOver(ctx, why)
+	}
+	return board, end(sdk.LostBoard, "%s; see with \"gridpilot read\" whether the board is read rightly", why)
+}
+
+// follow counts the move that a dry run has shown, and waits for someone else to play.
+func (p *player) follow(ctx context.Context, shown sdk.Grid) (sdk.Board, error) {
+	if err := p.host.Count(ctx, sdk.Tally{Moves: 1}); err != nil {
+		return sdk.Board{}, err
+	}
+	still := 3 * p.Confirm
+	board, changed, err := p.eye.watch(ctx, shown, sdk.Grid{}, still)
+	if err == nil && !changed {
+		err = end(sdk.Finished, "dry run: the board has not changed for %v", still)
+	}
+	return board, err
+}

@@ -1,0 +1,100 @@
+package loop
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/gridpilot/gridpilot/sdk"
+)
+
+// maxIdleStarts is how often the restart steps may be taken with no move to show for it.
+const maxIdleStarts = 3
+
+func (p *player) mayRestart() bool {
+	return p.setup.CanRestart && p.Stuck != stuckStop && !p.setup.DryRun
+}
+
+// onNoMove handles a board at rest that has no legal swap.
+func (p *player) onNoMove(ctx context.Context, grid sdk.Grid) (sdk.Board, error) {
+	why, patience := "no move left", p.Confirm
+	unknown := grid.Count(sdk.Unknown)
+	if unknown > 0 {
+		// The last move may lie under a banner or a selection, so do not give the game up lightly.
+		why, patience = fmt.Sprintf("no move left, with %d of the cells unknown", unknown), p.Wait
+		if gesture, ok := p.hand.deselect(grid); ok {
+			if err := p.host.Act(ctx, gesture); err != nil && !errors.Is(err, sdk.ErrInterrupted) {
+				return sdk.Board{}, err
+			}
+		}
+	}
+	status := why
+	if p.Stuck == stuckWait {
+		status, patience = fmt.Sprintf("%s; waiting up to %v for a reshuffle", why, p.Wait), p.Wait
+		why = fmt.Sprintf("%s, and no reshuffle in %v", why, p.Wait)
+	}
+	if err := p.host.Show(ctx, sdk.View{Grid: grid, Status: status}); err != nil {
+		return sdk.Board{}, err
+	}
+	board, ok, err := p.eye.awaitMove(ctx, grid, patience)
+	if err == nil && !ok && board.State == sdk.Unreadable && patience < p.Wait {
+		board, ok, err = p.eye.awaitMove(ctx, grid, p.Wait) // a wipe, or the game's last screen
+	}
+	if err != nil || ok {
+		return board, err
+	}
+	return p.gameOver(ctx, why)
+}
+
+// onDialog handles a dialog window, which is how many games say that they are over. One that
+// the person opened gets a while to close.
+func (p *player) onDialog(ctx context.Context) (sdk.Board, error) {
+	patience := p.Confirm
+	if p.Stuck == stuckWait && !p.mayRestart() {
+		patience = p.Wait
+	}
+	return p.sitOut(ctx, sdk.Dialog, patience, "the game opened a dialog, so it seems to be over")
+}
+
+// onOverlay handles a still picture that is no board.
+func (p *player) onOverlay(ctx context.Context) (sdk.Board, error) {
+	if p.Overlay == overlayPause {
+		return p.eye.look(ctx, p.Confirm) // the host says why it waits, and bounds the wait
+	}
+	return p.sitOut(ctx, sdk.Unreadable, p.Wait, fmt.Sprintf("the board was unreadable for %v, so the game seems to be over", p.Wait))
+}
+
+// sitOut waits for a state to pass, and takes the game to be over if it does not.
+func (p *player) sitOut(ctx context.Context, state sdk.BoardState, patience time.Duration, why string) (sdk.Board, error) {
+	for waited := time.Duration(0); waited < patience; waited += p.Confirm {
+		board, err := p.eye.look(ctx, p.Confirm)
+		if err != nil || board.State != state {
+			return board, err
+		}
+	}
+	return p.gameOver(ctx, why)
+}
+
+// gameOver ends the run, or starts the next game.
+func (p *player) gameOver(ctx context.Context, why string) (sdk.Board, error) {
+	if !p.mayRestart() {
+		return sdk.Board{}, end(sdk.Finished, "%s", why)
+	}
+	if p.idleStarts == maxIdleStarts {
+		return sdk.Board{}, end(sdk.LostBoard, "%s, and the restart steps started no new game in %d tries", why, maxIdleStarts)
+	}
+	if err := p.host.Say(ctx, why+": restarting"); err != nil {
+		return sdk.Board{}, err
+	}
+	if err := p.host.Restart(ctx); errors.Is(err, sdk.ErrInterrupted) {
+		return p.eye.look(ctx, p.Confirm)
+	} else if err != nil {
+		return sdk.Board{}, err
+	}
+	p.played = false
+	p.idleStarts++
+	p.hand.forget()
+	board, _, err := p.eye.awaitMove(ctx, p.eye.last, p.Wait)
+	return board, err
+}

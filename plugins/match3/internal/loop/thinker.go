@@ -1,0 +1,54 @@
+package loop
+
+import (
+	"context"
+
+	"github.com/gridpilot/gridpilot/sdk"
+)
+
+// A thinker runs the solver in the background, so that it can work on a board before the
+// board is known to be at rest.
+type thinker struct {
+	solver sdk.Engine
+	job    *job
+}
+
+type job struct {
+	grid   sdk.Grid
+	cancel context.CancelFunc
+	done   chan struct{}
+	moves  []sdk.Move
+	err    error
+}
+
+// begin sets the solver to work on a board, unless it is on that one already.
+func (t *thinker) begin(ctx context.Context, grid sdk.Grid) {
+	if t.job != nil && t.job.grid.Equal(grid) {
+		return
+	}
+	t.drop()
+	ctx, cancel := context.WithCancel(ctx)
+	j := &job{grid: grid, cancel: cancel, done: make(chan struct{})}
+	t.job = j
+	go func() {
+		defer close(j.done)
+		j.moves, j.err = t.solver.Solve(ctx, sdk.Position{Grid: grid}, sdk.Budget{})
+	}()
+}
+
+// answer waits for the moves on the board that begin was last given.
+func (t *thinker) answer() ([]sdk.Move, error) {
+	j := t.job
+	<-j.done
+	t.drop()
+	return j.moves, j.err
+}
+
+// drop abandons the work in hand.
+func (t *thinker) drop() {
+	if t.job != nil {
+		t.job.cancel()
+		<-t.job.done
+		t.job = nil
+	}
+}

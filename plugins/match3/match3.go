@@ -1,0 +1,70 @@
+// Package match3 puts together the parts of the match-3 plugin: the game, its solvers and the
+// practice display. Solver authors want package rules instead.
+package match3
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+
+	"github.com/gridpilot/gridpilot/plugins/match3/internal/classic"
+	"github.com/gridpilot/gridpilot/plugins/match3/internal/loop"
+	"github.com/gridpilot/gridpilot/plugins/match3/internal/practice"
+	"github.com/gridpilot/gridpilot/plugins/match3/rules"
+	"github.com/gridpilot/gridpilot/sdk"
+)
+
+const name = "match3"
+
+//go:embed demo.yaml
+var demo string
+
+// Parts returns all that the plugin offers, for [sdk.Serve].
+func Parts() []sdk.Part {
+	return []sdk.Part{
+		sdk.Game{
+			Name: name, About: "swaps neighbours to make runs of three",
+			Solver: "classic", Standby: "classic", Demo: demo,
+			Looks: sdk.Looks{MinSide: rules.MinSide, MaxSide: rules.MaxSide, MinKinds: rules.MinKinds, MaxKinds: rules.MaxKinds},
+			New:   func() sdk.Player { return &game{Screen: loop.Defaults()} },
+		},
+		sdk.Solver{
+			Game: name, Name: "classic", About: "looks one cascade ahead, and answers at once",
+			New: func() sdk.Engine { return classic.New() },
+		},
+		sdk.Display{
+			Name: "practice", About: "a match-3 game drawn in memory, for playing without a desktop",
+			New: func() sdk.Screen { return practice.New() },
+		},
+	}
+}
+
+// game is the config's "match3" section.
+type game struct {
+	Screen loop.Settings `yaml:",inline"`
+}
+
+func (g *game) Plan() sdk.Plan { return sdk.Plan{Screen: true} }
+
+func (g *game) Run(ctx context.Context, host sdk.Host) (sdk.Outcome, error) {
+	return loop.Run(ctx, host, g.Screen)
+}
+
+func (g *game) Prepare(pos sdk.Position) (sdk.Position, error) { return pos, rules.Check(pos.Grid) }
+
+func (g *game) Judge(pos sdk.Position, moves []sdk.Move) error {
+	if len(moves) == 0 && len(rules.Swaps(pos.Grid)) > 0 {
+		return errors.New("it gave no move, though there is a legal swap")
+	}
+	for _, move := range moves {
+		swap, err := rules.SwapOf(move)
+		if err != nil {
+			return err
+		}
+		if !swap.Legal(pos.Grid) {
+			return fmt.Errorf("swapping %v is illegal", swap)
+		}
+	}
+	return nil
+}
