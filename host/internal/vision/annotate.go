@@ -1,0 +1,76 @@
+package vision
+
+import (
+	"image"
+	"image/color"
+	"image/draw"
+	"slices"
+
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/basicfont"
+	"golang.org/x/image/math/fixed"
+
+	"github.com/gridpilot/gridpilot/sdk"
+)
+
+// Doubtful is the confidence below which a named cell is worth a second look.
+const Doubtful = 0.5
+
+var (
+	gridColor     = color.RGBA{0, 200, 255, 255}
+	doubtfulColor = color.RGBA{255, 190, 0, 255}
+	unknownColor  = color.RGBA{255, 30, 30, 255}
+)
+
+// Annotate returns a copy of the picture with the grid and each piece's name drawn on it. Unknown
+// cells are framed in red and doubtful ones in amber. A name that does not fit, or is not ASCII,
+// gives way to the kind's letter.
+func Annotate(picture *image.RGBA, layout Layout, reading Reading, kinds []sdk.Kind) *image.RGBA {
+	out := image.NewRGBA(picture.Rect)
+	draw.Draw(out, out.Rect, picture, picture.Rect.Min, draw.Src)
+	cell := func(i int) image.Rectangle { return layout.Cell(sdk.Cell{X: i % layout.Cols, Y: i / layout.Cols}) }
+	for i := range layout.Cols * layout.Rows {
+		box := cell(i)
+		outline(out, image.Rectangle{Min: box.Min, Max: box.Max.Add(image.Pt(1, 1))}, 1, gridColor)
+	}
+	for i, piece := range reading.Grid.Pieces {
+		box := cell(i)
+		switch {
+		case piece == sdk.Unknown:
+			outline(out, box.Inset(1), 2, unknownColor)
+		case i < len(reading.Confidence) && reading.Confidence[i] < Doubtful:
+			outline(out, box.Inset(1), 2, doubtfulColor)
+		}
+		if piece != sdk.Empty {
+			label(out, box, caption(piece, kinds, box.Dx()))
+		}
+	}
+	return out
+}
+
+func caption(piece sdk.Piece, kinds []sdk.Kind, width int) string {
+	for _, k := range kinds {
+		if k.Piece == piece && len(k.Name)*basicfont.Face7x13.Advance < width-4 && !slices.ContainsFunc([]byte(k.Name), func(b byte) bool { return b > '~' }) {
+			return k.Name
+		}
+	}
+	return string(rune(piece))
+}
+
+func label(out *image.RGBA, box image.Rectangle, text string) {
+	face := basicfont.Face7x13
+	plate := image.Rect(box.Min.X+1, box.Max.Y-face.Height, box.Min.X+3+len(text)*face.Advance, box.Max.Y)
+	draw.Draw(out, plate, image.NewUniform(color.RGBA{A: 190}), image.Point{}, draw.Over)
+	pen := font.Drawer{Dst: out, Src: image.White, Face: face, Dot: fixed.P(plate.Min.X+1, plate.Min.Y+face.Ascent)}
+	pen.DrawString(text)
+}
+
+func outline(out *image.RGBA, box image.Rectangle, width int, c color.RGBA) {
+	in := box.Inset(width)
+	for _, side := range []image.Rectangle{
+		image.Rect(box.Min.X, box.Min.Y, box.Max.X, in.Min.Y), image.Rect(box.Min.X, in.Max.Y, box.Max.X, box.Max.Y),
+		image.Rect(box.Min.X, box.Min.Y, in.Min.X, box.Max.Y), image.Rect(in.Max.X, box.Min.Y, box.Max.X, box.Max.Y),
+	} {
+		draw.Draw(out, side, image.NewUniform(c), image.Point{}, draw.Src)
+	}
+}

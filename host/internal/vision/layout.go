@@ -1,0 +1,66 @@
+// Package vision turns pictures of a board into named cells. It knows no game and no display.
+//
+// [Learn] finds the kinds of piece in pictures of a board and returns a [Model], which can be
+// saved, corrected and extended. A [Reader] made from a palette, with or without a model, then
+// names the cells of each frame and says whether the frame could be played on. What it has not
+// learnt it calls unknown. Package gridfind finds the [Layout] that both need.
+package vision
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+
+	"github.com/gridpilot/gridpilot/sdk"
+)
+
+// EmptyName is the name of the kind that stands for the bare board.
+const EmptyName = "empty"
+
+// A Swatch is one entry of a palette.
+type Swatch struct {
+	Name  string
+	Color color.RGBA
+}
+
+// A Layout says where the cells of a board are. For stones on line crossings, the region reaches
+// half a cell beyond the outer lines.
+type Layout struct {
+	Region     image.Rectangle
+	Rows, Cols int
+}
+
+// Cell returns the pixels of a cell. Cells differ by a pixel where the pitch is not whole.
+func (l Layout) Cell(c sdk.Cell) image.Rectangle {
+	return image.Rectangle{Min: l.at(2*c.X, 2*c.Y), Max: l.at(2*c.X+2, 2*c.Y+2)}
+}
+
+// Centre returns the middle of a cell.
+func (l Layout) Centre(c sdk.Cell) image.Point { return l.at(2*c.X+1, 2*c.Y+1) }
+
+// at counts in half cells.
+func (l Layout) at(x, y int) image.Point {
+	return l.Region.Min.Add(image.Pt((x*l.Region.Dx()+l.Cols)/(2*l.Cols), (y*l.Region.Dy()+l.Rows)/(2*l.Rows)))
+}
+
+// minCell is the fewest pixels along a cell from which anything can be learnt.
+const minCell = 4
+
+// check refuses a layout that cannot be learnt from in this picture.
+func (l Layout) check(picture *image.RGBA) error {
+	switch {
+	case l.Rows < 1 || l.Cols < 1 || l.Rows > sdk.MaxSide || l.Cols > sdk.MaxSide:
+		return &sdk.Error{Message: fmt.Sprintf("a board has 1 to %d rows and columns, not %d and %d", sdk.MaxSide, l.Rows, l.Cols)}
+	case l.Region.Dx() < minCell*l.Cols || l.Region.Dy() < minCell*l.Rows:
+		return &sdk.Error{
+			Message: fmt.Sprintf("%d×%d pixels are too few for %d columns and %d rows", l.Region.Dx(), l.Region.Dy(), l.Cols, l.Rows),
+			Hint:    "check the board's region, or enlarge the game",
+		}
+	case !l.Region.In(picture.Rect.Inset(-l.Region.Dx() / l.Cols / 2)):
+		return &sdk.Error{
+			Message: fmt.Sprintf("the board at %v does not lie inside the picture, which is %v", l.Region, picture.Rect),
+			Hint:    "check the board's region, and that the whole board is on the screen",
+		}
+	}
+	return nil
+}

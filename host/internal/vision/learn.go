@@ -1,0 +1,171 @@
+package vision
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+	"slices"
+
+	"github.com/gridpilot/gridpilot/host/internal/vision/hue"
+	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
+	"github.com/gridpilot/gridpilot/host/internal/vision/stones"
+	"github.com/gridpilot/gridpilot/host/internal/vision/tiles"
+	"github.com/gridpilot/gridpilot/sdk"
+)
+
+// maxCells bounds the cells that are learnt from, since each is compared with every other.
+// Pictures beyond it are passed over.
+const maxCells = 4096
+
+// Learn finds the kinds of piece in pictures of one board at rest, and names them by colour.
+//
+// Every typed swatch is in the result, first and unchanged, and has the looks of the kind that
+// its colour fits. With looks.Empty, the pictures should be an empty board and one with stones;
+// either alone will do, and kinds that they do not show are left to [Reader.Novel].
+func Learn(pictures []*image.RGBA, layout Layout, looks sdk.Looks, typed []Swatch) (*Model, error) {
+	if len(pictures) == 0 {
+		return nil, &sdk.Error{Message: "there is no picture to learn from"}
+	}
+	if err := checkPalette(typed); err != nil {
+		return nil, err
+	}
+	var board, one patch.Board
+	for _, picture := range pictures {
+		if err := layout.check(picture); err != nil {
+			return nil, err
+		}
+		one.Sample(picture, layout.Region, layout.Cols, layout.Rows)
+		if len(board.Cells) == 0 || len(board.Cells)+len(one.Cells) <= maxCells {
+			board = patch.Board{Cols: one.Cols, Rows: one.Rows, Pitch: one.Pitch, Cells: append(board.Cells, one.Cells...)}
+		}
+	}
+	m, ok := survey(&board, looks.Empty)
+	if !ok {
+		return nil, noBoard("its cells do not repeat as those of a board do")
+	}
+	e := m.eye(board.Cols, board.Rows, board.Pitch)
+	groups := e.Discover(&board, upTo(len(board.Cells)))
+	found := e.Kinds(groups)
+	most := MaxKinds
+	if looks.MaxKinds > 0 {
+		most = min(looks.MaxKinds, most)
+	}
+	for _, swatch := range typed {
+		m.kinds = append(m.kinds, kind{Swatch: swatch})
+	}
+	if bare, isBare := e.(*stones.Eye); isBare {
+		if m.index(EmptyName) < 0 {
+			m.kinds = append(m.kinds, kind{Swatch: Swatch{EmptyName, bare.Color()}})
+		}
+		found = found[:min(len(found), max(most-1, 0))]
+	} else if err := checkTiles(found, len(board.Cells), looks.MinKinds, most); err != nil {
+		return nil, err
+	}
+	m.add(m.enrol(found, func(int) float64 { return hue.Rough }), most)
+	// A typed colour vouches for a piece that is too rare to count as a kind by itself.
+	m.enrol(without(groups, found), func(int) float64 { return hue.Close })
+	if m.bare == nil {
+		if err := m.noteFixtures(&board); err != nil {
+			return nil, err
+		}
+	}
+	return m, nil
+}
+
+// survey returns a model with no kinds, and whether the cells can be those of a board.
+func survey(board *patch.Board, empty bool) (*Model, bool) {
+	if empty {
+		bare, ok := stones.Survey(board)
+		return &Model{bare: bare}, ok
+	}
+	scene := tiles.Survey(board)
+	return &Model{scene: scene}, scene.Orderly()
+}
+
+func noBoard(why string) error {
+	return &sdk.Error{
+		Message: "the picture shows no board to learn from: " + why,
+		Hint:    "show a board that is at rest and uncovered, and check its region, rows and columns",
+	}
+}
+
+func checkTiles(found []patch.Group, cells, least, most int) error {
+	named := 0
+	for _, g := range found {
+		named += len(g.Cells)
+	}
+	switch {
+	case len(found) < max(least, 1) || len(found) > most:
+		return noBoard(fmt.Sprintf("it has %d kinds of piece, and this game has %d to %d", len(found), least, most))
+	case 5*named < 3*cells:
+		return noBoard(fmt.Sprintf("only %d of its %d cells hold a piece that others hold too", named, cells))
+	}
+	return nil
+}
+
+// add makes kinds of the groups, up to a total of most, and names them.
+func (m *Model) add(groups []patch.Group, most int) {
+	groups = slices.Clone(groups[:max(min(len(groups), most-len(m.kinds)), 0)])
+	slices.SortStableFunc(groups, func(a, b patch.Group) int { return hue.Compare(a.Color, b.Color) })
+	colors := make([]color.RGBA, len(groups))
+	for i, g := range groups {
+		colors[i] = g.Color
+	}
+	for i, name := range hue.Names(colors, m.names()) {
+		m.kinds = append(m.kinds, kind{Swatch{name, colors[i]}, withLooks(groups[i].Looks)})
+	}
+}
+
+// noteFixtures reads the pictures back. Gaps in the board's shape are remembered, so that they
+// do not pass for holes that are about to be filled.
+func (m *Model) noteFixtures(board *patch.Board) error {
+	e := m.eye(board.Cols, board.Rows, board.Pitch)
+	first := patch.Board{Cols: board.Cols, Rows: board.Rows, Cells: board.Cells[:board.Cols*board.Rows]}
+	var blank []int
+	displaced := 0
+	for i := range first.Cells {
+		switch v := e.Name(&first, i); {
+		case v.Kind >= 0:
+		case v.Doubt == patch.Blank:
+			blank = append(blank, i)
+		case v.Doubt == patch.Displaced:
+			displaced++
+		}
+	}
+	if displaced > 2+len(first.Cells)/30 {
+		return noBoard("its pieces are on the move")
+	}
+	if len(blank) > 0 {
+		m.others = withLooks(m.others, patch.Median(first.Cells, blank))
+	}
+	return nil
+}
+
+func without(groups, taken []patch.Group) []patch.Group {
+	return slices.DeleteFunc(slices.Clone(groups), func(g patch.Group) bool {
+		return slices.ContainsFunc(taken, func(t patch.Group) bool { return t.Cells[0] == g.Cells[0] })
+	})
+}
+
+func upTo(n int) []int {
+	numbers := make([]int, n)
+	for i := range numbers {
+		numbers[i] = i
+	}
+	return numbers
+}
+
+func checkPalette(palette []Swatch) error {
+	if len(palette) > MaxKinds {
+		return &sdk.Error{Key: "palette", Message: fmt.Sprintf("%d kinds are too many; the most is %d", len(palette), MaxKinds)}
+	}
+	for i, swatch := range palette {
+		if err := checkName(swatch.Name); err != nil {
+			return err
+		}
+		if slices.ContainsFunc(palette[:i], func(other Swatch) bool { return other.Name == swatch.Name }) {
+			return &sdk.Error{Key: "palette", Message: fmt.Sprintf("two kinds are named %q", swatch.Name)}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,141 @@
+package vision
+
+import (
+	"image/color"
+	"slices"
+
+	"github.com/gridpilot/gridpilot/host/internal/vision/hue"
+	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
+	"github.com/gridpilot/gridpilot/host/internal/vision/stones"
+	"github.com/gridpilot/gridpilot/sdk"
+)
+
+// A Novelty is a kind of piece that was never learnt. [Model.Adopt] takes it.
+type Novelty struct {
+	// Swatch has its colour, and a name that the palette does not have yet.
+	Swatch
+	// Cells are where the last frame shows it.
+	Cells []sdk.Cell
+	looks []patch.Pixels
+}
+
+// strangers remembers the unknown pieces that earlier calls of Novel saw.
+type strangers []stranger
+
+type stranger struct {
+	look patch.Pixels
+	// places are the cells that it has been seen in.
+	places map[int]bool
+}
+
+// Novel looks in the last frame, which must have been at rest, for a kind that was never learnt.
+// Call it once for each board that is played on.
+//
+// On a board of tiles it must be about as common as an ordinary kind, or fairly common and have
+// turned up in many places: special pieces are neither. On a bare board one stone is enough, so
+// the caller should ask only while the game has kinds left to learn.
+func (r *Reader) Novel() (Novelty, bool) {
+	cells := r.unnamed(patch.Strange)
+	if len(cells) == 0 || !r.surveyed || r.hidden && (r.empty || 2*len(cells) > len(r.verdicts)) {
+		return Novelty{}, false
+	}
+	share := float64(len(r.verdicts)) / float64(len(r.kinds)+1)
+	for _, g := range r.eye.Discover(&r.lit, cells) {
+		count, places := float64(len(g.Cells)), float64(r.meet(g))
+		if !r.empty && (count < 3 || count < 0.6*share && (count < 0.35*share || places < 1.5*share) || huddled(g.Cells, r.lit.Cols)) {
+			continue
+		}
+		n := Novelty{Swatch: Swatch{hue.Names([]color.RGBA{g.Color}, r.model.names())[0], g.Color}, looks: g.Looks}
+		for _, i := range g.Cells {
+			n.Cells = append(n.Cells, sdk.Cell{X: i % r.lit.Cols, Y: i / r.lit.Cols})
+		}
+		return n, true
+	}
+	return Novelty{}, false
+}
+
+// huddled reports whether nearly every cell touches another, as under a banner or in a wall.
+func huddled(cells []int, cols int) bool {
+	alone := 0
+	for _, i := range cells {
+		if !slices.ContainsFunc(cells, func(j int) bool { return j == i-cols || j == i+cols || j/cols == i/cols && (j == i-1 || j == i+1) }) {
+			alone++
+		}
+	}
+	return 5*alone < len(cells)
+}
+
+// meet notes where a group stands, and returns in how many places its like has been seen.
+func (r *Reader) meet(g patch.Group) int {
+	met := stranger{g.Looks[0], map[int]bool{}}
+	if i := slices.IndexFunc(r.strangers, func(s stranger) bool { return r.eye.Margin(&s.look, &met.look) < 1 }); i >= 0 {
+		met = r.strangers[i]
+		r.strangers = slices.Delete(r.strangers, i, i+1)
+	}
+	for _, cell := range g.Cells {
+		met.places[cell] = true
+	}
+	r.strangers = slices.Insert(r.strangers[:min(len(r.strangers), maxLooks)], 0, met)
+	return len(met.places)
+}
+
+// meetTypedColors finds the looks of the kinds that came with only a colour. What it takes from
+// one frame may be wrong, if that frame was in motion or showed something else; so whenever much
+// is unknown it starts afresh, and keeps whichever names more.
+func (r *Reader) meetTypedColors() {
+	named, n := r.countNamed(), len(r.verdicts)
+	if named == n && r.surveyed || r.surveyed && !r.guessed && !slices.ContainsFunc(r.given.kinds, kind.wanting) {
+		return
+	}
+	if !r.surveyed || r.guessed && 4*named < 3*n {
+		r.startAfresh(named)
+		return
+	}
+	cells := r.unnamed(patch.Strange)
+	if len(cells) > 0 && slices.ContainsFunc(r.model.kinds, kind.wanting) && len(r.unnamed(patch.Displaced)) == 0 && 2*named > n {
+		model := r.model.clone()
+		if groups := r.eye.Discover(&r.lit, cells); r.enrolTyped(model, groups) > 0 {
+			r.use(model)
+		}
+	}
+}
+
+func (r *Reader) startAfresh(named int) {
+	model, ok := survey(&r.lit, r.empty)
+	if !ok {
+		return
+	}
+	model.kinds = slices.Clone(r.given.kinds)
+	if r.empty && !showsColor(model, r.lit.Pitch) {
+		return
+	}
+	groups := model.eye(r.lit.Cols, r.lit.Rows, r.lit.Pitch).Discover(&r.lit, upTo(len(r.verdicts)))
+	// One colour that happens to fit does not make a board.
+	if enrolled := r.enrolTyped(model, groups); !r.empty && enrolled < min(len(r.kinds), 2) {
+		return
+	}
+	before, surveyed := r.model, r.surveyed
+	r.use(model)
+	r.surveyed, r.guessed = true, true
+	if surveyed && r.countNamed() < named+len(r.verdicts)/8 {
+		r.use(before)
+	}
+}
+
+// enrolTyped returns how many kinds got their looks. A rare piece must fit its colour closely,
+// or a special piece would stand in for a kind that is not on the board.
+func (r *Reader) enrolTyped(model *Model, groups []patch.Group) int {
+	groups = groups[:min(len(groups), MaxKinds)]
+	return len(groups) - len(model.enrol(groups, func(g int) float64 {
+		if n := len(groups[g].Cells); r.empty || n >= 3 || 3*n*len(r.kinds) >= len(r.verdicts) {
+			return hue.Rough
+		}
+		return hue.Close
+	}))
+}
+
+// showsColor reports whether a surveyed bare board has the colour typed for it.
+func showsColor(model *Model, pitch float64) bool {
+	seen := stones.New(model.bare, nil, pitch).Color()
+	return hue.Gap(seen, model.kinds[model.index(EmptyName)].Color) < hue.Rough
+}

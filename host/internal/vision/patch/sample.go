@@ -1,0 +1,162 @@
+// Package patch reduces each cell of a board to a small square of colours, and compares such
+// squares in a way that forgives a pixel or two of misalignment. Everything above it is thereby
+// independent of where a board is and how large it is drawn.
+package patch
+
+import (
+	"encoding/binary"
+	"image"
+	"math"
+	"slices"
+)
+
+const (
+	// Side is the number of bins along each edge of a cell.
+	Side = 12
+	// Bins is the number of bins in a cell.
+	Bins = Side * Side
+	// maxTaps bounds the pixels read along each edge of a bin, and so the cost of a large cell.
+	maxTaps = 5
+)
+
+// Pixels is a cell as it was seen: the mean red, green and blue of each bin, in reading order.
+type Pixels [Bins][3]uint8
+
+// A Board holds the cells of one picture in reading order.
+type Board struct {
+	Cols, Rows int
+	// Pitch is the shorter side of a cell in the picture.
+	Pitch float64
+	Cells []Pixels
+
+	columns []int // byte offsets of the taps along a row, kept between calls
+}
+
+// Sample fills the board from a region of the picture, reusing its memory. Where the region
+// leaves the picture, the picture's edge is repeated.
+func (b *Board) Sample(picture *image.RGBA, region image.Rectangle, cols, rows int) {
+	width, height := float64(region.Dx())/float64(cols), float64(region.Dy())/float64(rows)
+	b.Cols, b.Rows, b.Pitch = cols, rows, min(width, height)
+	b.Cells = slices.Grow(b.Cells[:0], cols*rows)[:cols*rows]
+	bounds := picture.Rect
+	if bounds.Empty() {
+		clear(b.Cells)
+		return
+	}
+	taps := min(max(int(math.Ceil(b.Pitch/Side)), 3), maxTaps)
+	b.columns = b.columns[:0]
+	for i := range cols * Side * taps {
+		x := region.Min.X - bounds.Min.X + int((float64(i)+0.5)*width/float64(Side*taps))
+		b.columns = append(b.columns, 4*min(max(x, 0), bounds.Dx()-1))
+	}
+	var lines [maxTaps][]byte
+	for binRow := range rows * Side {
+		for t := range taps {
+			y := region.Min.Y - bounds.Min.Y + int((float64(binRow*taps+t)+0.5)*height/float64(Side*taps))
+			lines[t] = picture.Pix[min(max(y, 0), bounds.Dy()-1)*picture.Stride:]
+		}
+		b.sampleRow(binRow, lines[:taps])
+	}
+}
+
+// sampleRow sums two channels at a time in the halves of one word.
+func (b *Board) sampleRow(binRow int, lines [][]byte) {
+	taps := len(lines)
+	share := uint32(1<<16)/uint32(taps*taps) + 1
+	columns := b.columns
+	for col := range b.Cols {
+		out := b.Cells[binRow/Side*b.Cols+col][binRow%Side*Side:][:Side]
+		for x := range out {
+			var redBlue, green uint32
+			for _, line := range lines {
+				for _, at := range columns[:taps] {
+					pixel := binary.LittleEndian.Uint32(line[at : at+4 : at+4])
+					redBlue += pixel & 0xff00ff
+					green += pixel & 0xff00
+				}
+			}
+			columns = columns[taps:]
+			out[x] = [3]uint8{uint8(redBlue & 0xffff * share >> 16), uint8(green >> 8 * share >> 16), uint8(redBlue >> 16 * share >> 16)}
+		}
+	}
+}
+
+// Offset returns where a bin lies from the middle of its cell, in cells.
+func Offset(bin int) (x, y float64) {
+	return (float64(bin%Side)+0.5)/Side - 0.5, (float64(bin/Side)+0.5)/Side - 0.5
+}
+
+// Differs reports whether two sightings of a cell differ by more than noise does.
+func (p *Pixels) Differs(q *Pixels) bool {
+	if *p == *q {
+		return false
+	}
+	const noise, enough = 20, 150 // summed over the channels of a bin, and over the bins
+	total := 0
+	for i := range p {
+		d := abs(int(p[i][0])-int(q[i][0])) + abs(int(p[i][1])-int(q[i][1])) + abs(int(p[i][2])-int(q[i][2]))
+		if total += max(d-noise, 0); total > enough {
+			return true
+		}
+	}
+	return false
+}
+
+// A Gain multiplies red, green and blue.
+type Gain [3]float64
+
+// Neutral is the gain that changes nothing.
+var Neutral = Gain{1, 1, 1}
+
+// Amplify sets p to from under a gain.
+func (p *Pixels) Amplify(from *Pixels, gain Gain) {
+	if gain == Neutral {
+		*p = *from
+		return
+	}
+	for c, g := range gain {
+		factor := int(g * 256)
+		for i := range p {
+			p[i][c] = uint8(min((int(from[i][c])*factor+128)>>8, 255))
+		}
+	}
+}
+
+// Zoom returns the cell enlarged about its middle, or shrunk with its rim repeated.
+func (p *Pixels) Zoom(factor float64) Pixels {
+	var out Pixels
+	source := func(offset float64) (int, float64) {
+		at := min(max((offset/factor+0.5)*Side-0.5, 0), Side-1.001)
+		return int(at), at - math.Floor(at)
+	}
+	for i := range out {
+		ox, oy := Offset(i)
+		x, fx := source(ox)
+		y, fy := source(oy)
+		at := y*Side + x
+		for c := range 3 {
+			top := float64(p[at][c])*(1-fx) + float64(p[at+1][c])*fx
+			bottom := float64(p[at+Side][c])*(1-fx) + float64(p[at+Side+1][c])*fx
+			out[i][c] = uint8(top*(1-fy) + bottom*fy + 0.5)
+		}
+	}
+	return out
+}
+
+// Median returns the bin-by-bin median of some cells, which drops whatever only a few of them show.
+func Median(cells []Pixels, which []int) Pixels {
+	var out Pixels
+	values := make([]uint8, len(which))
+	for i := range out {
+		for c := range 3 {
+			for n, cell := range which {
+				values[n] = cells[cell][i][c]
+			}
+			slices.Sort(values)
+			out[i][c] = uint8((int(values[(len(values)-1)/2]) + int(values[len(values)/2])) / 2)
+		}
+	}
+	return out
+}
+
+func abs(v int) int { return max(v, -v) }

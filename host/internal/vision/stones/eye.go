@@ -1,0 +1,194 @@
+package stones
+
+import (
+	"math"
+
+	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
+)
+
+// An Eye names cells. It is for one goroutine.
+type Eye struct {
+	bare   *patch.Board
+	ground []*patch.Envelope // of each bare cell
+	// usual is the typical bare cell, over which the looks are kept.
+	usual      patch.Pixels
+	usualRange patch.Envelope
+	pitch      float64
+	looks      []*look
+	// lightest is the least ink of any look.
+	lightest float64
+	mark     mark
+}
+
+type look struct {
+	mark
+	shape patch.Envelope
+	kind  int
+	tone  patch.Tone
+	// reach is how far a bin may be from the look and still vote for it.
+	reach int32
+}
+
+// New returns an eye for cells of about pitch pixels on that bare board. kinds holds the looks of
+// each kind.
+func New(bare *patch.Board, kinds [][]patch.Pixels, pitch float64) *Eye {
+	e := &Eye{bare: bare, pitch: pitch, usual: typical(bare)[4], lightest: math.Inf(1)}
+	e.usualRange.Set(&e.usual, pitch)
+	made := map[patch.Pixels]*patch.Envelope{}
+	for _, cell := range bare.Cells {
+		if made[cell] == nil {
+			made[cell] = new(patch.Envelope)
+			made[cell].Set(&cell, pitch)
+		}
+		e.ground = append(e.ground, made[cell])
+	}
+	for kind, looks := range kinds {
+		for i := range looks {
+			l := e.newLook(&looks[i], kind)
+			e.looks, e.lightest = append(e.looks, l), min(e.lightest, l.amount())
+		}
+	}
+	for _, l := range e.looks {
+		for _, other := range e.looks {
+			if other.kind != l.kind && other.solid() {
+				l.reach = min(l.reach, max(l.tone.Minus(other.tone).Size()*2/5, 8))
+			}
+		}
+	}
+	return e
+}
+
+func (e *Eye) newLook(p *patch.Pixels, kind int) *look {
+	l := &look{kind: kind}
+	l.set(p, &e.usualRange)
+	l.shape.Set(p, e.pitch)
+	l.tone = l.body()
+	l.reach = min(max(l.tone.Minus(e.usualRange.Mid[tintBins[0]]).Size()*2/5, 12), 45)
+	return l
+}
+
+// support is the share of a stone's bins that the mark agrees with.
+func (l *look) support(m *mark) float64 {
+	var votes, total int32
+	for _, bin := range zone {
+		if l.ink[bin.at] == 0 {
+			continue
+		}
+		total += bin.vote
+		tone := m.tones[bin.at]
+		if tone.Minus(l.tone).Size() <= l.reach || m.ink[bin.at] > 0 && l.tones[bin.at].Minus(l.tone).Size() < 90 &&
+			tone.Beyond(l.shape.Lo[bin.at], l.shape.Hi[bin.at]).Size() <= l.reach*2/3 {
+			votes += bin.vote
+		}
+	}
+	return float64(votes) / float64(max(total, 1))
+}
+
+// fit runs from 1 for a perfect match down to 0 and below for none.
+func (l *look) fit(m *mark) float64 {
+	if !l.solid() {
+		return 1 - l.penGap(m)
+	}
+	if m.cover[inner] < 0.5 || m.cover[outer] < 0.6*l.cover[outer] {
+		return -1
+	}
+	const least = 0.25
+	return (l.support(m) - least) / (1 - least)
+}
+
+// Name says what cell i of the board shows.
+func (e *Eye) Name(board *patch.Board, i int) patch.Verdict {
+	m := &e.mark
+	m.set(&board.Cells[i], e.ground[i])
+	amount := m.amount()
+	// A stray line or a shadow leaves some ink, but far less than any piece.
+	if trace := min(max(0.22*e.lightest, 3), 14); amount < trace && (len(e.looks) > 0 || !m.pieceLike()) {
+		if !e.showsLines(m, i) {
+			return patch.Verdict{Kind: patch.Unnamed, Doubt: patch.Blank}
+		}
+		return patch.Verdict{Kind: patch.Bare, Confidence: float32(1 - 0.6*amount/trace), Like: &e.bare.Cells[i]}
+	}
+	kind, best, second := patch.Unnamed, -1.0, -1.0
+	for _, l := range e.looks {
+		switch fit := l.fit(m); {
+		case fit > best:
+			if l.kind != kind {
+				second = best
+			}
+			kind, best = l.kind, fit
+		case l.kind != kind:
+			second = max(second, fit)
+		}
+	}
+	if best <= 0 || best-second < 0.2 || m.balance < 0.06 {
+		return patch.Verdict{Kind: patch.Unnamed}
+	}
+	return patch.Verdict{Kind: kind, Confidence: float32(0.4 + 0.6*min(best, best-second))}
+}
+
+// showsLines tells a bare cell from something of the board's colour that lies over it.
+func (e *Eye) showsLines(m *mark, i int) bool {
+	span := func(t *patch.Tones) int32 {
+		lo, hi := t[0], t[0]
+		for _, tone := range t {
+			lo, hi = lo.Min(tone), hi.Max(tone)
+		}
+		return hi.Minus(lo).Size()
+	}
+	return span(&m.tones) > 3 || span(&e.ground[i].Mid) < 25 || span(&e.usualRange.Mid) < 25
+}
+
+// Margin returns the gap between two looks as a multiple of what one kind may vary by.
+func (e *Eye) Margin(a, b *patch.Pixels) float64 {
+	return gap(e.newLook(a, 0), e.newLook(b, 0))
+}
+
+// gap is under 1 for two sightings of one kind.
+func gap(a, b *look) float64 {
+	if a.solid() && b.solid() {
+		return float64(a.tone.Minus(b.tone).Size()) / 45
+	}
+	return a.penGap(&b.mark)
+}
+
+// Judge returns why the board cannot be played on, or "".
+func (e *Eye) Judge(board *patch.Board, verdicts []patch.Verdict) (reason string, hidden bool) {
+	odd := 0
+	for _, v := range verdicts {
+		if v.Kind == patch.Unnamed {
+			odd++
+		}
+	}
+	switch {
+	case 4*odd > 3*len(verdicts):
+		return "the board is not in sight", true
+	case odd > 6+len(verdicts)/40 && len(e.looks) > 1, 3*odd > len(verdicts), slab(board, verdicts):
+		return "part of the board is covered", true
+	}
+	return "", false
+}
+
+// slab reports a block of cells with no bare one and at most one kind in it. Two players never
+// build that, but a window of a stone's colour looks like it.
+func slab(board *patch.Board, verdicts []patch.Verdict) bool {
+	uniform := func(x, y, width, height int) bool {
+		if x+width > board.Cols || y+height > board.Rows {
+			return false
+		}
+		kind := patch.Unnamed
+		for n := range width * height {
+			k := verdicts[(y+n/width)*board.Cols+x+n%width].Kind
+			if k == patch.Bare || k >= 0 && kind >= 0 && k != kind {
+				return false
+			}
+			kind = max(kind, k)
+		}
+		return true
+	}
+	for i, v := range verdicts {
+		if x, y := i%board.Cols, i/board.Cols; v.Kind != patch.Bare && (uniform(x, y, 4, 3) || uniform(x, y, 3, 4) || uniform(x, y, 7, 2)) {
+			return true
+		}
+	}
+	return false
+}

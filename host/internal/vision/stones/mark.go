@@ -1,0 +1,182 @@
+// Package stones learns and names the pieces of a board that is mostly bare.
+//
+// Each cell is compared with how that same cell looks when empty, which takes care of lines, star
+// points and artwork. What is left is ink. A solid stone is named by a vote of its bins, so that a
+// number or a last-move mark on it does no harm. A pen mark, whose shape may change from move to
+// move, is named by the colour of its ink and by how far from the middle the ink lies.
+package stones
+
+import (
+	"math"
+
+	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
+)
+
+const (
+	// faint is the least difference from the bare board that counts as ink.
+	faint = 22
+	// maxTint is the most that a highlight or a shadow changes a whole cell by.
+	maxTint = 110
+)
+
+// The rings of a cell, from the middle outwards.
+const (
+	hub = iota
+	inner
+	outer
+	rings
+)
+
+type zoneBin struct {
+	at, ring, quadrant int
+	// vote is largest on the diagonals of a stone, where marks and lines are least likely.
+	vote int32
+}
+
+// zone lists the bins that belong to a cell's own piece even if its neighbours are oversized.
+var zone, ringSize = func() (bins []zoneBin, size [rings]float64) {
+	for i := range patch.Bins {
+		x, y := patch.Offset(i)
+		long, short := max(math.Abs(x), math.Abs(y)), min(math.Abs(x), math.Abs(y))
+		r := math.Hypot(x, y)
+		if r > 0.5 || math.Hypot(1-long, short) < 0.735 && r > 0.25 || long > 0.3 && short < 0.28 {
+			continue
+		}
+		bin := zoneBin{at: i, ring: outer, quadrant: i%patch.Side/6 + i/patch.Side/6*2, vote: 2}
+		switch {
+		case r < 0.15:
+			bin.ring, bin.vote = hub, 1
+		case r < 0.28:
+			bin.ring = inner
+		case r < 0.43:
+			bin.vote = 6
+		}
+		bins = append(bins, bin)
+		size[bin.ring]++
+	}
+	return bins, size
+}()
+
+// tintBins lie outside most pieces but inside a cell's border.
+var tintBins = [4]int{patch.Side + 1, 2*patch.Side - 2, patch.Bins - 2*patch.Side + 1, patch.Bins - patch.Side - 2}
+
+// A mark is what a cell shows over the bare board.
+type mark struct {
+	tones patch.Tones
+	// tint is a change of the whole cell, which is not counted as ink.
+	tint patch.Tone
+	ink  [patch.Bins]int32
+	// cover is the inked share of each ring, and mass the mean ink in it.
+	cover, mass [rings]float64
+	// pen is the direction in which the ink leaves the board's colour, of length 1.
+	pen [3]float64
+	// peak is the strongest ink, and balance the weakest quadrant's ink over the strongest's.
+	peak    int32
+	balance float64
+}
+
+func (m *mark) set(p *patch.Pixels, bare *patch.Envelope) {
+	m.tones.Set(p)
+	m.measure(bare, patch.Tone{})
+	if m.amount() == 0 {
+		return
+	}
+	var shifts [len(tintBins)]patch.Tone
+	for i, bin := range tintBins {
+		shifts[i] = m.tones[bin].Minus(bare.Mid[bin])
+	}
+	tint := patch.MedianTone(shifts[:])
+	if size := tint.Size(); size < faint/2 || size > maxTint {
+		return
+	}
+	plain := *m
+	if m.measure(bare, tint); m.amount() > 0.7*plain.amount() {
+		*m = plain
+	}
+}
+
+func (m *mark) measure(bare *patch.Envelope, tint patch.Tone) {
+	m.tint, m.cover, m.mass, m.pen, m.peak, m.balance = tint, [rings]float64{}, [rings]float64{}, [3]float64{}, 0, 0
+	var quadrants [4]int32
+	down, up := tint.Min(patch.Tone{}), tint.Max(patch.Tone{})
+	for _, bin := range zone {
+		tone := m.tones[bin.at]
+		ink := tone.Beyond(bare.Lo[bin.at].Plus(down), bare.Hi[bin.at].Plus(up)).Size()
+		if ink < faint {
+			m.ink[bin.at] = 0
+			continue
+		}
+		m.ink[bin.at], m.peak = ink, max(m.peak, ink)
+		m.cover[bin.ring] += 1 / ringSize[bin.ring]
+		m.mass[bin.ring] += float64(ink) / ringSize[bin.ring]
+		quadrants[bin.quadrant] += ink
+		d := tone.Minus(bare.Mid[bin.at]).Minus(tint)
+		m.pen[0] += float64(d.L * ink)
+		m.pen[1] += float64(d.A * ink)
+		m.pen[2] += float64(d.B * ink)
+	}
+	if m.peak == 0 {
+		return
+	}
+	m.balance = float64(min(quadrants[0], quadrants[1], quadrants[2], quadrants[3])) / float64(max(quadrants[0], quadrants[1], quadrants[2], quadrants[3]))
+	length := max(math.Sqrt(dot(m.pen, m.pen)), 1)
+	for i := range m.pen {
+		m.pen[i] /= length
+	}
+}
+
+func dot(a, b [3]float64) float64 { return a[0]*b[0] + a[1]*b[1] + a[2]*b[2] }
+
+// amount is the ink outside the hub, where star points and cursors are.
+func (m *mark) amount() float64 { return (m.mass[inner] + 2*m.mass[outer]) / 3 }
+
+// solid reports whether the mark is a disc rather than strokes.
+func (m *mark) solid() bool { return m.cover[inner] > 0.85 && m.cover[outer] > 0.4 }
+
+// pieceLike reports whether the mark is strong and centred enough to be a piece.
+func (m *mark) pieceLike() bool {
+	return m.amount() > 6 && m.balance > 0.12 && m.cover[outer] > 0.15 && (m.peak > 55 || m.solid() && m.peak > 35)
+}
+
+// hollowness runs from 0 for ink in the middle to 1 for a ring.
+func (m *mark) hollowness() float64 {
+	return m.mass[outer] / max(m.mass[outer]+m.mass[hub]+m.mass[inner]/4, 1)
+}
+
+// penGap is how unlike two pen marks are. Marks of one kind stay under 1.
+func (m *mark) penGap(other *mark) float64 {
+	angle := math.Acos(min(dot(m.pen, other.pen), 1))
+	weight := math.Abs(math.Log((m.amount() + 1) / (other.amount() + 1)))
+	return max(angle/0.33, math.Abs(m.hollowness()-other.hollowness())/0.36, weight/1.35)
+}
+
+// body returns the commonest tone of a stone.
+func (m *mark) body() patch.Tone {
+	var best patch.Tone
+	most := int32(-1)
+	for _, a := range zone {
+		if m.ink[a.at] == 0 {
+			continue
+		}
+		var votes int32
+		for _, b := range zone {
+			if m.ink[b.at] > 0 {
+				votes += b.vote * b.vote * max(50-m.tones[a.at].Minus(m.tones[b.at]).Size(), 0)
+			}
+		}
+		if votes > most {
+			best, most = m.tones[a.at], votes
+		}
+	}
+	return best
+}
+
+// strongest returns the tone of the fullest stroke.
+func (m *mark) strongest() patch.Tone {
+	for _, bin := range zone {
+		if m.ink[bin.at] == m.peak {
+			return m.tones[bin.at]
+		}
+	}
+	return patch.Tone{}
+}

@@ -1,0 +1,213 @@
+package tiles
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
+)
+
+// A Scene is what holds for all the cells of a game.
+type Scene struct {
+	// Backdrop says that the corners of a cell show the board rather than the piece.
+	Backdrop bool `json:"backdrop"`
+	// Grain is how much the backdrop varies within a cell.
+	Grain int `json:"grain"`
+	// Noise is the usual gap between a piece and its kind's look.
+	Noise float64 `json:"noise"`
+}
+
+// Valid reports whether the figures are ones that [Survey] could have found.
+func (s Scene) Valid() bool {
+	return s.Grain >= 0 && s.Grain <= 255 && s.Noise >= 0 && s.Noise <= binCap
+}
+
+func (s Scene) limit() float64 { return min(2.6+2.5*s.Noise, 12) }
+
+func (s Scene) blank(cell *sight) bool { return s.Backdrop && cell.relief() < 9+int32(s.Grain)*3/2 }
+
+// between is the gap between two looks, taken the way round that makes it larger.
+func (s Scene) between(a, b *patch.Pixels, pitch float64) float64 {
+	return newSpecimen(a, s, pitch).apart(newSpecimen(b, s, pitch), binCap)
+}
+
+// A specimen is a cell that can stand on either side of a comparison.
+type specimen struct {
+	*template
+	sight sight
+}
+
+func newSpecimen(p *patch.Pixels, scene Scene, pitch float64) *specimen {
+	s := &specimen{template: newTemplate(p, 0, scene, pitch)}
+	s.sight.set(p)
+	return s
+}
+
+func (s *specimen) apart(other *specimen, bound float64) float64 {
+	there := s.gap(&other.sight, 0, 0, bound)
+	if there == far {
+		return binCap
+	}
+	return max(there.whole, other.gap(&s.sight, 0, 0, bound).whole)
+}
+
+// Survey measures the scene of a board.
+func Survey(board *patch.Board) Scene {
+	middle := []int{65, 66, 77, 78, 52, 55, 88, 91}
+	var grains []int32
+	var backSteps, faceSteps int32
+	for i := range board.Cells {
+		cell := &board.Cells[i]
+		back := toneAt(cell, corners)
+		// Diagonal neighbours share a colour even on a chequered board.
+		if next := i + board.Cols + 1; i%board.Cols+1 < board.Cols && next < len(board.Cells) {
+			backSteps += back.Minus(toneAt(&board.Cells[next], corners)).Size()
+			faceSteps += toneAt(cell, middle).Minus(toneAt(&board.Cells[next], middle)).Size()
+			// Borders repeat from cell to cell; only what does not is grain.
+			shift := back.Minus(toneAt(&board.Cells[next], corners))
+			for _, bin := range corners {
+				grains = append(grains, patch.ToneOf(cell[bin]).Minus(patch.ToneOf(board.Cells[next][bin])).Minus(shift).Size())
+			}
+		}
+	}
+	scene := Scene{Backdrop: 5*backSteps < 2*faceSteps || backSteps < 6*int32(len(board.Cells))}
+	if scene.Backdrop {
+		scene.Grain = int(min(patch.Quantile(grains, 0.5), 20))
+	}
+	specimens := make([]*specimen, len(board.Cells))
+	for i := range specimens {
+		specimens[i] = newSpecimen(&board.Cells[i], scene, board.Pitch)
+	}
+	// Most pieces have a twin on the board, and how far that is shows how pieces vary.
+	var nearest []float64
+	for i := 0; i < len(specimens); i += 1 + len(specimens)/80 {
+		first, second := float64(binCap), float64(binCap)
+		for j, other := range specimens {
+			if j != i {
+				d := specimens[i].apart(other, second)
+				first, second = min(first, d), min(second, max(first, d))
+			}
+		}
+		if len(specimens) < 40 {
+			second = first
+		}
+		nearest = append(nearest, second)
+	}
+	scene.Noise = float64(int(100*patch.Quantile(nearest, min(0.5, float64(len(specimens))/80)))) / 100
+	return scene
+}
+
+// Orderly reports whether the cells repeat each other as the pieces of a game do.
+func (s Scene) Orderly() bool { return s.Noise < 5 }
+
+// Discover sorts cells into groups that look alike, the largest first. Blank cells are left out.
+func (e *Eye) Discover(board *patch.Board, cells []int) []patch.Group {
+	var specimens []*specimen
+	var at []int
+	for _, i := range cells {
+		if s := newSpecimen(&board.Cells[i], e.scene, e.pitch); e.plain || !e.scene.blank(&s.sight) {
+			specimens, at = append(specimens, s), append(at, i)
+		}
+	}
+	reach := 0.7 + 1.8*e.scene.Noise
+	sets := patch.Link(len(at), func(a, b int) bool { return specimens[a].apart(specimens[b], reach) <= reach })
+	slices.SortStableFunc(sets, func(a, b []int) int { return cmp.Compare(len(b), len(a)) })
+
+	var groups []patch.Group
+	var typical []*specimen
+	for _, set := range sets {
+		for n, member := range set {
+			set[n] = at[member]
+		}
+		look := patch.Median(board.Cells, set)
+		s := newSpecimen(&look, e.scene, e.pitch)
+		home, nearest := -1, float64(binCap)
+		for g, other := range typical {
+			if d := s.apart(other, nearest); d < nearest {
+				home, nearest = g, d
+			}
+		}
+		if home >= 0 && e.sameKind(board, groups[home].Cells, set, typical[home], s, nearest) {
+			groups[home].Cells = append(groups[home].Cells, set...)
+			if len(set) > 1 && nearest > e.limit/3 {
+				groups[home].Looks = append(groups[home].Looks, look)
+			}
+			continue
+		}
+		groups, typical = append(groups, patch.Group{Cells: set, Looks: []patch.Pixels{look}, Color: s.color()}), append(typical, s)
+	}
+	slices.SortStableFunc(groups, func(a, b patch.Group) int { return cmp.Compare(len(b.Cells), len(a.Cells)) })
+	return groups
+}
+
+// sameKind decides whether a set of cells is a larger set's kind in another state.
+func (e *Eye) sameKind(board *patch.Board, large, small []int, usual, other *specimen, gap float64) bool {
+	switch {
+	case gap < 0.9+1.8*e.scene.Noise:
+		return true
+	case len(small) < 3 && len(large) > 2*len(small):
+		return usual.gap(&other.sight, 0, 0, e.limit).matte <= 0.8*e.limit
+	}
+	// Kinds fall anywhere. Two like sets that keep to their own squares differ by their ground.
+	return gap < 2.5*e.limit && len(large)+len(small) >= 7 && keepApart(board, large, small)
+}
+
+// keepApart reports whether the colour of a chequered square tells two sets apart.
+func keepApart(board *patch.Board, a, b []int) bool {
+	parity := func(i int) int { return (i%board.Cols + i/board.Cols%board.Rows) % 2 }
+	return !slices.ContainsFunc(a, func(i int) bool { return parity(i) != parity(a[0]) }) &&
+		!slices.ContainsFunc(b, func(i int) bool { return parity(i) == parity(a[0]) })
+}
+
+// Kinds returns those of a whole board's groups that are ordinary kinds. The others are too
+// rare for that: special pieces, or a piece under a mark.
+func (e *Eye) Kinds(groups []patch.Group) []patch.Group {
+	total, usual := 0, 0
+	for _, g := range groups {
+		total += len(g.Cells)
+	}
+	// usual is the size of the group that the median cell is in.
+	for i, seen := 0, 0; 2*seen < total; i++ {
+		usual = len(groups[i].Cells)
+		seen += usual
+	}
+	var kinds []patch.Group
+	for _, g := range groups {
+		n := len(g.Cells)
+		switch {
+		case 2*n >= usual && n > 1, usual <= 2:
+		case n == 1 && usual > 4, 11*n < 2*usual, e.markedCopy(&g.Looks[0], kinds):
+			continue
+		}
+		kinds = append(kinds, g)
+	}
+	return kinds
+}
+
+// markedCopy reports whether a look is one of the kinds with something drawn on part of it.
+func (e *Eye) markedCopy(look *patch.Pixels, kinds []patch.Group) bool {
+	var s sight
+	s.set(look)
+	for _, kind := range kinds {
+		t := newTemplate(&kind.Looks[0], 0, e.scene, e.pitch)
+		var piece, same, core, coreSame int32
+		for _, bin := range face {
+			if t.clear[bin.at] == 256 {
+				continue
+			}
+			fits := int32(0)
+			if s.tones[bin.at].Beyond(t.Lo[bin.at], t.Hi[bin.at]).Size() <= 2*deadZone {
+				fits = bin.weight
+			}
+			piece, same = piece+bin.weight, same+fits
+			if t.clear[bin.at] == 0 {
+				core, coreSame = core+bin.weight, coreSame+fits
+			}
+		}
+		// A difference in the outline alone is another shape, and so another kind.
+		if 2*same > piece && 4*coreSame > core && 10*coreSame < 9*core {
+			return true
+		}
+	}
+	return false
+}
