@@ -51,6 +51,8 @@ type Planner interface {
 type Plan struct {
 	// Screen says that the game will look at the display and click on it.
 	Screen bool
+	// Restart says that it cannot do without the config's "restart" steps.
+	Restart bool
 	// Solvers lists the sections that it will open, beside the config's own.
 	Solvers []SolverSection
 }

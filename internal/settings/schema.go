@@ -34,10 +34,13 @@ type Schema struct {
 // SolverRef is the reference by which a schema stands for a solver section.
 const SolverRef = "#/definitions/solver"
 
+// TopKeys returns the keys that the schema names at its top.
+func (s Schema) TopKeys() []string { return slices.Sorted(maps.Keys(s.Properties)) }
+
 // Keys returns the dotted keys that the schema names, each before those within it.
 func (s Schema) Keys() []string {
 	var all []string
-	for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
+	for _, name := range s.TopKeys() {
 		all = append(all, name)
 		for _, inner := range s.Properties[name].Keys() {
 			all = append(all, problem.Join(name, inner))

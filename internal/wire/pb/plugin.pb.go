@@ -382,6 +382,7 @@ type Opened struct {
 	// Of a game.
 	Screen        bool       `protobuf:"varint,2,opt,name=screen,proto3" json:"screen,omitempty"`
 	Solvers       []*Section `protobuf:"bytes,3,rep,name=solvers,proto3" json:"solvers,omitempty"`
+	Restart       bool       `protobuf:"varint,4,opt,name=restart,proto3" json:"restart,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -435,6 +436,13 @@ func (x *Opened) GetSolvers() []*Section {
 		return x.Solvers
 	}
 	return nil
+}
+
+func (x *Opened) GetRestart() bool {
+	if x != nil {
+		return x.Restart
+	}
+	return false
 }
 
 type StartRequest struct {
@@ -934,11 +942,12 @@ const file_gridpilot_v1_plugin_proto_rawDesc = "" +
 	"\vOpenRequest\x12\x14\n" +
 	"\x05index\x18\x01 \x01(\rR\x05index\x12\x12\n" +
 	"\x04yaml\x18\x02 \x01(\fR\x04yaml\x12\x10\n" +
-	"\x03dir\x18\x03 \x01(\tR\x03dir\"m\n" +
+	"\x03dir\x18\x03 \x01(\tR\x03dir\"\x87\x01\n" +
 	"\x06Opened\x12\x1a\n" +
 	"\bsettings\x18\x01 \x01(\fR\bsettings\x12\x16\n" +
 	"\x06screen\x18\x02 \x01(\bR\x06screen\x12/\n" +
-	"\asolvers\x18\x03 \x03(\v2\x15.gridpilot.v1.SectionR\asolvers\"\"\n" +
+	"\asolvers\x18\x03 \x03(\v2\x15.gridpilot.v1.SectionR\asolvers\x12\x18\n" +
+	"\arestart\x18\x04 \x01(\bR\arestart\"\"\n" +
 	"\fStartRequest\x12\x12\n" +
 	"\x04seed\x18\x01 \x01(\x04R\x04seed\"%\n" +
 	"\n" +
