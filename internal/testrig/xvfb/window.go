@@ -76,8 +76,14 @@ func (w Window) Content() image.Rectangle {
 // Place moves and resizes the window so that its content is r. It needs the window manager.
 func (w Window) Place(r image.Rectangle) {
 	w.s.t.Helper()
-	const byContent, allFour, fromPager = xproto.GravityStatic, 0xf << 8, 2 << 12
-	w.ask("_NET_MOVERESIZE_WINDOW", byContent|allFour|fromPager, uint32(r.Min.X), uint32(r.Min.Y), uint32(r.Dx()), uint32(r.Dy()))
+	// A window's gravity says whether its position is that of its content or of its frame.
+	const gravityAt, allFour, fromPager = 17 * 4, 0xf << 8, 2 << 12
+	hints, frame := w.s.property(w.ID, "WM_NORMAL_HINTS"), w.s.property(w.ID, "_NET_FRAME_EXTENTS")
+	at := r.Min
+	if len(frame) == 16 && (len(hints) <= gravityAt || hints[gravityAt] != xproto.GravityStatic) {
+		at = at.Sub(image.Pt(int(xgb.Get32(frame)), int(xgb.Get32(frame[8:]))))
+	}
+	w.ask("_NET_MOVERESIZE_WINDOW", allFour|fromPager, uint32(at.X), uint32(at.Y), uint32(r.Dx()), uint32(r.Dy()))
 	testrig.Eventually(w.s.t, "the window to be at "+r.String(), func() bool { return w.Content() == r })
 }
 
