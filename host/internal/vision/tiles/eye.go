@@ -23,7 +23,7 @@ func New(scene Scene, kinds [][]patch.Pixels, others []patch.Pixels, pitch float
 	for kind, looks := range kinds {
 		for i := range looks {
 			e.looks = append(e.looks, newTemplate(&looks[i], kind, scene, pitch))
-			e.sight.set(&looks[i])
+			e.sight.set(&looks[i], scene)
 			e.plain = e.plain || scene.blank(&e.sight)
 		}
 		if len(looks) == 0 {
@@ -82,7 +82,7 @@ var nudges = [][2]int32{{0, 1}, {0, -1}, {1, 0}, {-1, 0}, {1, 1}, {-1, -1}, {1, 
 // Name says what cell i of the board shows.
 func (e *Eye) Name(board *patch.Board, i int) patch.Verdict {
 	s := &e.sight
-	s.set(&board.Cells[i])
+	s.set(&board.Cells[i], e.scene)
 	bound := 2*e.limit + 1
 	c := newContest()
 	c.enter(e.looks, s, 0, 0, bound)
@@ -116,25 +116,30 @@ func (e *Eye) Name(board *patch.Board, i int) patch.Verdict {
 // enterUntinted undoes a translucent highlight over the whole cell, which shows in a backdrop
 // unlike that of the cells around.
 func (e *Eye) enterUntinted(c *contest, board *patch.Board, i int, bound float64) {
-	if !e.scene.Backdrop {
+	if e.scene.Backdrop == Hidden {
 		return
+	}
+	bins := corners
+	if e.scene.Backdrop == Inset {
+		bins = innerCorners
 	}
 	var around [4]patch.Tone
 	peers := around[:0]
 	for _, n := range nudges[4:] {
 		if x, y := i%board.Cols+int(n[0]), i/board.Cols+int(n[1]); x >= 0 && x < board.Cols && y >= 0 && y < board.Rows {
-			peers = append(peers, toneAt(&board.Cells[y*board.Cols+x], innerCorners))
+			peers = append(peers, toneAt(&board.Cells[y*board.Cols+x], bins))
 		}
 	}
-	usual, own := patch.MedianTone(peers), e.sight.backs[1]
+	usual, own := patch.MedianTone(peers), e.sight.ground.near
 	if own.Minus(usual).Size() < 12+2*int32(e.scene.Grain) {
 		return
 	}
 	for _, stretch := range []int32{290, 330, 380, 440} {
-		s := sight{backs: [2]patch.Tone{usual, usual}}
+		var s sight
 		for bin, tone := range &e.sight.tones {
 			s.tones[bin] = usual.Plus(tone.Minus(own).Times(stretch))
 		}
+		s.ground.set(&s.tones, e.scene.Backdrop)
 		c.enter(e.looks, &s, 0, 0, bound)
 	}
 }

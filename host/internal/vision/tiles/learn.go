@@ -9,8 +9,7 @@ import (
 
 // A Scene is what holds for all the cells of a game.
 type Scene struct {
-	// Backdrop says that the corners of a cell show the board rather than the piece.
-	Backdrop bool `json:"backdrop"`
+	Backdrop Backdrop `json:"backdrop"`
 	// Grain is how much the backdrop varies within a cell.
 	Grain int `json:"grain"`
 	// Noise is the usual gap between a piece and its kind's look.
@@ -19,12 +18,14 @@ type Scene struct {
 
 // Valid reports whether the figures are ones that [Survey] could have found.
 func (s Scene) Valid() bool {
-	return s.Grain >= 0 && s.Grain <= 255 && s.Noise >= 0 && s.Noise <= binCap
+	return s.Backdrop >= Hidden && s.Backdrop <= Inset && s.Grain >= 0 && s.Grain <= 255 && s.Noise >= 0 && s.Noise <= binCap
 }
 
 func (s Scene) limit() float64 { return min(2.6+2.5*s.Noise, 12) }
 
-func (s Scene) blank(cell *sight) bool { return s.Backdrop && cell.relief() < 9+int32(s.Grain)*3/2 }
+func (s Scene) blank(cell *sight) bool {
+	return s.Backdrop != Hidden && cell.relief() < 9+int32(s.Grain)*3/2
+}
 
 // between is the gap between two looks, taken the way round that makes it larger.
 func (s Scene) between(a, b *patch.Pixels, pitch float64) float64 {
@@ -39,7 +40,7 @@ type specimen struct {
 
 func newSpecimen(p *patch.Pixels, scene Scene, pitch float64) *specimen {
 	s := &specimen{template: newTemplate(p, 0, scene, pitch)}
-	s.sight.set(p)
+	s.sight.set(p, scene)
 	return s
 }
 
@@ -53,27 +54,8 @@ func (s *specimen) apart(other *specimen, bound float64) float64 {
 
 // Survey measures the scene of a board.
 func Survey(board *patch.Board) Scene {
-	middle := []int{65, 66, 77, 78, 52, 55, 88, 91}
-	var grains []int32
-	var backSteps, faceSteps int32
-	for i := range board.Cells {
-		cell := &board.Cells[i]
-		back := toneAt(cell, corners)
-		// Diagonal neighbours share a colour even on a chequered board.
-		if next := i + board.Cols + 1; i%board.Cols+1 < board.Cols && next < len(board.Cells) {
-			backSteps += back.Minus(toneAt(&board.Cells[next], corners)).Size()
-			faceSteps += toneAt(cell, middle).Minus(toneAt(&board.Cells[next], middle)).Size()
-			// Borders repeat from cell to cell; only what does not is grain.
-			shift := back.Minus(toneAt(&board.Cells[next], corners))
-			for _, bin := range corners {
-				grains = append(grains, patch.ToneOf(cell[bin]).Minus(patch.ToneOf(board.Cells[next][bin])).Minus(shift).Size())
-			}
-		}
-	}
-	scene := Scene{Backdrop: 5*backSteps < 2*faceSteps || backSteps < 6*int32(len(board.Cells))}
-	if scene.Backdrop {
-		scene.Grain = int(min(patch.Quantile(grains, 0.5), 20))
-	}
+	var scene Scene
+	scene.Backdrop, scene.Grain = surveyBackdrop(board)
 	specimens := make([]*specimen, len(board.Cells))
 	for i := range specimens {
 		specimens[i] = newSpecimen(&board.Cells[i], scene, board.Pitch)
@@ -187,7 +169,7 @@ func (e *Eye) Kinds(groups []patch.Group) []patch.Group {
 // markedCopy reports whether a look is one of the kinds with something drawn on part of it.
 func (e *Eye) markedCopy(look *patch.Pixels, kinds []patch.Group) bool {
 	var s sight
-	s.set(look)
+	s.set(look, e.scene)
 	for _, kind := range kinds {
 		t := newTemplate(&kind.Looks[0], 0, e.scene, e.pitch)
 		var piece, same, core, coreSame int32

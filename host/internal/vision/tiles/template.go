@@ -23,7 +23,7 @@ const (
 	glintShare = 0.11
 )
 
-type weightedBin struct{ at, x, y, weight int32 }
+type weightedBin struct{ at, x, y, quadrant, weight int32 }
 
 // face lists the bins that are compared, from the middle outwards so that a mismatch shows early.
 // The rim, where selection frames and neighbours intrude, is left out.
@@ -36,43 +36,22 @@ var face, faceWeight = func() (bins []weightedBin, total int32) {
 			weight = weight * 2 / 3
 		}
 		if edge < 0.42 && weight > 0 {
-			bins, total = append(bins, weightedBin{i, i % patch.Side, i / patch.Side, weight}), total+weight
+			bins, total = append(bins, weightedBin{i, i % patch.Side, i / patch.Side, quadrant(i%patch.Side, i/patch.Side), weight}), total+weight
 		}
 	}
 	slices.SortStableFunc(bins, func(a, b weightedBin) int { return cmp.Compare(b.weight, a.weight) })
 	return bins, total
 }()
 
-// corners are the bins most likely to show what is behind a piece.
-var corners = func() (bins []int) {
-	const last = patch.Side - 1
-	for _, p := range [][2]int{{0, 0}, {1, 0}, {0, 1}} {
-		x, y := p[0], p[1]
-		bins = append(bins, y*patch.Side+x, y*patch.Side+last-x, (last-y)*patch.Side+x, (last-y)*patch.Side+last-x)
-	}
-	return bins
-}()
-
-// innerCorners show it where the cells have borders of their own.
-var innerCorners = []int{patch.Side + 1, 2*patch.Side - 2, patch.Bins - 2*patch.Side + 1, patch.Bins - patch.Side - 2}
-
 // A sight is one cell ready to be compared.
 type sight struct {
-	tones patch.Tones
-	backs [2]patch.Tone // at the corners, and just inside them
+	tones  patch.Tones
+	ground ground
 }
 
-func (s *sight) set(p *patch.Pixels) {
+func (s *sight) set(p *patch.Pixels, scene Scene) {
 	s.tones.Set(p)
-	s.backs = [2]patch.Tone{toneAt(p, corners), toneAt(p, innerCorners)}
-}
-
-func toneAt(p *patch.Pixels, bins []int) patch.Tone {
-	var tones [12]patch.Tone
-	for i, bin := range bins {
-		tones[i] = patch.ToneOf(p[bin])
-	}
-	return patch.MedianTone(tones[:len(bins)])
+	s.ground.set(&s.tones, scene.Backdrop)
 }
 
 // A template is one look of a kind.
@@ -80,7 +59,7 @@ type template struct {
 	patch.Envelope
 	pixels patch.Pixels
 	kind   int
-	backs  [2]patch.Tone
+	ground ground
 	// clear says, out of 256, how much of the backdrop may show in each bin.
 	clear [patch.Bins]int32
 	grain int32
@@ -89,15 +68,15 @@ type template struct {
 func newTemplate(p *patch.Pixels, kind int, scene Scene, pitch float64) *template {
 	t := &template{pixels: *p, kind: kind, grain: int32(scene.Grain)}
 	t.Set(p, pitch)
-	t.backs = [2]patch.Tone{toneAt(p, corners), toneAt(p, innerCorners)}
-	if !scene.Backdrop {
+	t.ground.set(&t.Mid, scene.Backdrop)
+	if scene.Backdrop == Hidden {
 		return t
 	}
 	for i, tone := range &t.Mid {
-		if !t.showsBack(tone) {
+		x, y := i%patch.Side, i/patch.Side
+		if tone.Beyond(t.ground.span(quadrant(int32(x), int32(y)))).Size() > 18+2*t.grain {
 			continue
 		}
-		x, y := i%patch.Side, i/patch.Side
 		for ny := max(y-1, 0); ny <= min(y+1, patch.Side-1); ny++ {
 			for nx := max(x-1, 0); nx <= min(x+1, patch.Side-1); nx++ {
 				t.clear[ny*patch.Side+nx] = max(t.clear[ny*patch.Side+nx], 190)
@@ -106,13 +85,6 @@ func newTemplate(p *patch.Pixels, kind int, scene Scene, pitch float64) *templat
 		t.clear[i] = 256
 	}
 	return t
-}
-
-func (t *template) showsBack(tone patch.Tone) bool {
-	near := 20 + 2*t.grain
-	// A piece that reaches the inner corners must not be taken for backdrop.
-	inner := t.backs[1].Minus(t.Mid[patch.Bins/2+patch.Side/2]).Size() > 2*near || t.backs[1].Minus(t.backs[0]).Size() < near
-	return tone.Minus(t.backs[0]).Size() < near || inner && t.backs[1].Minus(t.backs[0]).Size() < 4*near && tone.Minus(t.backs[1]).Size() < near
 }
 
 // A gap is how far a cell is from a template: a mean over the bins, from 0 to binCap.
@@ -126,8 +98,8 @@ var far = gap{binCap, binCap}
 // gap compares a cell with the template moved by dx, dy bins. It gives up, with far, as soon as
 // the matte gap is sure to exceed bound.
 func (t *template) gap(s *sight, dx, dy int32, bound float64) gap {
-	outer, inner := s.backs[0].Minus(t.backs[0]), s.backs[1].Minus(t.backs[1])
-	down, up := outer.Min(inner).Min(patch.Tone{}), outer.Max(inner).Max(patch.Tone{})
+	var down, up [4]patch.Tone
+	shifted := false
 	stop := int32(min(bound, binCap) * float64(faceWeight))
 	free := int32(glintShare * binCap * float64(faceWeight))
 	var dull, glint, weight int32
@@ -139,7 +111,12 @@ func (t *template) gap(s *sight, dx, dy int32, bound float64) gap {
 		weight += bin.weight
 		tone, lo, hi, slack := s.tones[y*patch.Side+x], t.Lo[bin.at], t.Hi[bin.at], int32(deadZone)
 		if share := t.clear[bin.at]; share > 0 {
-			lo, hi, slack = lo.Plus(down.Times(share)), hi.Plus(up.Times(share)), slack+3*t.grain*share>>8
+			// Most comparisons are over before they reach the backdrop.
+			for q := int32(0); q < 4 && !shifted; q++ {
+				down[q], up[q] = s.ground.shift(&t.ground, q)
+			}
+			shifted = true
+			lo, hi, slack = lo.Plus(down[bin.quadrant].Times(share)), hi.Plus(up[bin.quadrant].Times(share)), slack+3*t.grain*share>>8
 		}
 		off := tone.Beyond(lo, hi)
 		cost := min(off.Size()-slack, binCap) * bin.weight
@@ -163,7 +140,7 @@ func (t *template) gap(s *sight, dx, dy int32, bound float64) gap {
 func (s *sight) relief() int32 {
 	var sum int32
 	for _, bin := range face {
-		sum += min(s.tones[bin.at].Minus(s.backs[1]).Size(), 2*binCap) * bin.weight
+		sum += min(s.tones[bin.at].Minus(s.ground.near).Size(), 2*binCap) * bin.weight
 	}
 	return sum / faceWeight
 }
