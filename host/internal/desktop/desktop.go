@@ -51,7 +51,11 @@ type Desktop interface {
 // Open connects to the desktop. Where there is none that can be used, the error is an
 // [*sdk.Error] that says what to do. ctx bounds only the call.
 func Open(ctx context.Context, options Options) (Desktop, error) {
-	return open(ctx, func() (driver.Session, error) { return connect(options) })
+	d, err := open(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	return d, nil
 }
 
 // ParseChord turns a chord as people write it, such as "Ctrl+N" or "Esc", into the form that
@@ -98,7 +102,7 @@ func (d *desktop) capture(ctx context.Context, r image.Rectangle, use func(drive
 	return d.inTurn(ctx, func() error {
 		var frame driver.Frame
 		err := d.call(ctx, func(s driver.Session) (err error) {
-			if err = checkOnScreen(s, r, fmt.Sprintf("the %d×%d region at %d,%d", r.Dx(), r.Dy(), r.Min.X, r.Min.Y)); err == nil {
+			if err = checkOnScreen(s, r, "the region "+place(r)); err == nil {
 				frame, err = s.Capture(r)
 			}
 			return err
@@ -141,7 +145,7 @@ func (d *desktop) Press(ctx context.Context, text string) error {
 
 func (d *desktop) Focus(ctx context.Context, id uint64) error {
 	asked := false
-	for deadline := time.Now().Add(d.patience); ; time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); ; time.Sleep(10 * time.Millisecond) {
 		windows, err := d.Windows(ctx)
 		switch {
 		case err != nil:
@@ -188,7 +192,7 @@ func checkOnScreen(s driver.Session, r image.Rectangle, what string) error {
 		return err
 	}
 	if all := union(monitors); !r.In(all) || !slices.ContainsFunc(monitors, r.Overlaps) {
-		return fmt.Errorf("%s is %w, which is %d×%d from %d,%d", what, ErrOffScreen, all.Dx(), all.Dy(), all.Min.X, all.Min.Y)
+		return fmt.Errorf("%s is %w, which is %s", what, ErrOffScreen, place(all))
 	}
 	return nil
 }
@@ -198,4 +202,8 @@ func union(monitors []image.Rectangle) (all image.Rectangle) {
 		all = all.Union(m)
 	}
 	return all
+}
+
+func place(r image.Rectangle) string {
+	return fmt.Sprintf("%d×%d at %d,%d", r.Dx(), r.Dy(), r.Min.X, r.Min.Y)
 }

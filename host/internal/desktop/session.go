@@ -20,12 +20,14 @@ const (
 	retry = 200 * time.Millisecond
 )
 
-var errClosed = errors.New("the desktop is closed")
+var (
+	errClosed = errors.New("the desktop is closed")
+	errFrozen = fmt.Errorf("%w: no answer in %v", ErrLost, patience)
+)
 
 // desktop keeps a session alive and lets one caller at a time use it.
 type desktop struct {
-	connect  func() (driver.Session, error)
-	patience time.Duration
+	options Options
 	// life ends with Close.
 	life context.Context
 	end  context.CancelFunc
@@ -51,8 +53,8 @@ func (w watch) start(s driver.Session) error {
 	})
 }
 
-func open(ctx context.Context, connect func() (driver.Session, error)) (Desktop, error) {
-	d := &desktop{connect: connect, patience: patience, turn: make(chan struct{}, 1)}
+func open(ctx context.Context, options Options) (*desktop, error) {
+	d := &desktop{options: options, turn: make(chan struct{}, 1)}
 	if err := d.dial(ctx); err != nil {
 		return nil, err
 	}
@@ -111,8 +113,8 @@ func (d *desktop) inTurn(ctx context.Context, f func() error) error {
 		defer func() { <-d.turn }()
 	case <-ctx.Done():
 	case <-d.life.Done():
-	case <-time.After(d.patience):
-		return d.frozen()
+	case <-time.After(patience):
+		return errFrozen
 	}
 	switch {
 	case d.life.Err() != nil:
@@ -163,7 +165,7 @@ func (d *desktop) dial(ctx context.Context) error {
 		}
 	}
 	finished, err := d.within(ctx, func() error {
-		opened, err := d.connect()
+		opened, err := connect(d.options)
 		if err != nil {
 			return err
 		}
@@ -193,8 +195,8 @@ func (d *desktop) within(ctx context.Context, f func() error, afterwards func())
 	select {
 	case err := <-done:
 		return true, err
-	case <-time.After(d.patience):
-		err = d.frozen()
+	case <-time.After(patience):
+		err = errFrozen
 	case <-ctx.Done():
 		err = ctx.Err()
 	}
@@ -209,8 +211,6 @@ func (d *desktop) within(ctx context.Context, f func() error, afterwards func())
 	}()
 	return false, err
 }
-
-func (d *desktop) frozen() error { return fmt.Errorf("%w: no answer in %v", ErrLost, d.patience) }
 
 func (d *desktop) drop() {
 	if d.session != nil {

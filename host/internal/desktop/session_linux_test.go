@@ -127,3 +127,15 @@ func TestConcurrentUseWhileWindowsComeAndGo(t *testing.T) {
 		x.OpenPane(xvfb.PaneOptions{Content: image.Rect(50, 50, 99, 99), Popup: i%2 == 0}).Close()
 	}
 }
+
+func TestDiagnose(t *testing.T) {
+	xvfb.Start(t, xvfb.Options{Bare: true}).Enter()
+	report := fmt.Sprintf("%+v", Diagnose(t.Context()))
+	if strings.Contains(report, "OK:false") || !strings.Contains(report, "shared memory") || !strings.Contains(report, "1280×1024 at 0,0") {
+		t.Errorf("on a sound desktop: %s", report)
+	}
+	t.Setenv("DISPLAY", "")
+	if got := Diagnose(t.Context()); len(got) != 1 || got[0].OK || got[0].Hint == "" {
+		t.Errorf("with no desktop: %+v", got)
+	}
+}

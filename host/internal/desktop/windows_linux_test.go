@@ -45,8 +45,8 @@ func TestWindows(t *testing.T) {
 			}
 
 			x.OpenPane(xvfb.PaneOptions{Title: "dialog", Content: content.Inset(50), Owner: game.ID})
-			menu := x.OpenPane(xvfb.PaneOptions{Title: "menu", Content: content.Inset(90), Popup: true})
-			if w := list(t, d, "menu", "dialog", "game", "other"); w[0].Frame != content.Inset(90) || w[1].Owner != uint64(game.ID) {
+			menu := x.OpenPane(xvfb.PaneOptions{Title: "menu", Content: content.Inset(90), Popup: true, Owner: game.ID})
+			if w := list(t, d, "menu", "dialog", "game", "other"); w[0].Frame != content.Inset(90) || w[0].Owner != 0 || w[1].Owner != uint64(game.ID) {
 				t.Errorf("with a dialog and a menu: %+v", w)
 			}
 

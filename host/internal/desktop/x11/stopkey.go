@@ -4,12 +4,12 @@ package x11
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
 
 	"github.com/gridpilot/gridpilot/host/internal/desktop/chord"
+	"github.com/gridpilot/gridpilot/host/internal/desktop/driver"
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
@@ -27,10 +27,8 @@ const (
 // of clients, whatever lock is on and whoever has grabbed the keyboard; unlike polling, they
 // miss no tap. It keeps only which keys are down.
 type keyWatcher struct {
-	events chan [packetSize]byte
-
-	mu      sync.Mutex
-	watches map[*chord.Chord]func()
+	events  chan [packetSize]byte
+	watches driver.Watches[xproto.Keysym]
 }
 
 func (s *session) WatchKey(c chord.Chord, pressed func()) error {
@@ -47,9 +45,7 @@ func (s *session) WatchKey(c chord.Chord, pressed func()) error {
 			return err
 		}
 	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.watches[&c] = pressed
+	w.watches.Add(c.Modifiers, keysym(c.Key), pressed)
 	return nil
 }
 
@@ -60,7 +56,7 @@ func (s *session) startKeyWatcher(layout *keymap) (*keyWatcher, error) {
 			Hint:    "stop with Ctrl-C, or by moving the pointer into a corner of the screen",
 		}
 	}
-	w := &keyWatcher{events: make(chan [packetSize]byte, 1024), watches: map[*chord.Chord]func(){}}
+	w := &keyWatcher{events: make(chan [packetSize]byte, 1024)}
 	s.keys.Store(w)
 	// From version 2.1, raw events go on during another client's grab.
 	const version = 2 | 2<<16
@@ -119,18 +115,10 @@ func (w *keyWatcher) run(s *session, layout *keymap, down *[256]bool) {
 			}
 			code := xproto.Keycode(xgb.Get32(event[16:]))
 			if down[code] = xgb.Get16(event[8:]) == rawKeyPress; down[code] {
-				w.notify(layout[code], layout.modifiers(down))
+				for _, keysym := range slices.Compact(slices.Sorted(slices.Values(layout[code]))) {
+					w.watches.KeyDown(layout.modifiers(down), keysym)
+				}
 			}
-		}
-	}
-}
-
-func (w *keyWatcher) notify(keysyms []xproto.Keysym, held chord.Modifiers) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	for c, pressed := range w.watches {
-		if c.Modifiers&^held == 0 && slices.Contains(keysyms, keysym(c.Key)) {
-			pressed()
 		}
 	}
 }

@@ -158,6 +158,9 @@ func (sc scan) examine(top xproto.Window) (entry, error) {
 	if w.Content, w.Frame, err = sc.measure(top, client); err != nil {
 		return entry{}, err
 	}
+	if attributes.OverrideRedirect {
+		w.Owner = 0 // a menu or a tooltip names one too, but is no dialog
+	}
 	offScreen := w.Frame.Max.X <= 0 || w.Frame.Max.Y <= 0 // where toolkits keep their helpers
 	if w.Frame.Empty() || !managed && offScreen {
 		return entry{}, nil
