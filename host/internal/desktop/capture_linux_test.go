@@ -22,21 +22,6 @@ func start(t testing.TB, server xvfb.Options, options Options) (*xvfb.Server, De
 	return x, mustOpen(t, options)
 }
 
-func mustOpen(t testing.TB, options Options) Desktop {
-	t.Helper()
-	d, err := Open(t.Context(), options)
-	must(t, err)
-	t.Cleanup(func() { _ = d.Close() })
-	return d
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func TestCapture(t *testing.T) {
 	orange := color.RGBA{R: 255, G: 130, B: 8, A: 255}
 	for name, c := range map[string]struct {

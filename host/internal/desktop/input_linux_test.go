@@ -5,7 +5,6 @@ import (
 	"image"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/jezek/xgb/xproto"
 
@@ -23,15 +22,6 @@ func click(t *testing.T, d Desktop, pane *xvfb.Pane, p image.Point) {
 	testrig.Eventually(t, "the click", func() bool { return len(pane.Clicks()) > before })
 	if got := pane.Clicks()[before]; got != (xvfb.Click{At: p, Button: 1}) {
 		t.Errorf("the pane got %+v for a click at %v", got, p)
-	}
-}
-
-func receive(t *testing.T, key <-chan struct{}) {
-	t.Helper()
-	select {
-	case <-key:
-	case <-time.After(testrig.Patience):
-		t.Fatal("the key was not noticed")
 	}
 }
 

@@ -1,0 +1,44 @@
+#!/bin/sh
+# Builds gridpilot for Windows and tests it under Wine. Arguments go to "go test".
+# The Wine prefix and the binaries are kept in .tools/wine.
+set -eu
+cd "$(dirname "$0")/.."
+
+packages="wine wine64 gcc-mingw-w64-x86-64-win32 xvfb openbox xdotool x11-xserver-utils kdiamond dbus at-spi2-core"
+if command -v dpkg-query >/dev/null; then
+	missing=
+	for package in $packages; do
+		dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing="$missing $package"
+	done
+	if [ -n "$missing" ]; then
+		if [ "$(id -u)" -ne 0 ]; then
+			echo "error: the Windows tests need packages that only root can install" >&2
+			echo "hint: sudo apt-get install --no-install-recommends$missing" >&2
+			exit 1
+		fi
+		echo "Installing:$missing"
+		apt-get update -qq
+		# shellcheck disable=SC2086 # one word a package
+		DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing
+	fi
+else
+	echo "These tests need what Debian calls: $packages"
+fi
+
+tools=$PWD/.tools/wine
+export WINEPREFIX="$tools/prefix" WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml="
+if [ ! -e "$tools/ready" ]; then
+	echo "Making a Wine prefix in $WINEPREFIX"
+	mkdir -p "$WINEPREFIX"
+	DISPLAY='' wine wineboot --init
+	library=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
+	[ -e "$library" ] || x86_64-w64-mingw32-gcc -shared -o "$library" e2e/windows/testdata/bcryptprimitives.c -ladvapi32
+	wineserver --wait
+	touch "$tools/ready"
+fi
+
+echo "Building for Windows"
+CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -o "$tools/bin/" ./...
+CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go test -c -o "$tools/bin/desktop.test.exe" ./host/internal/desktop
+
+TEST_GRIDPILOT_WINE=$tools TEST_GRIDPILOT_DESKTOP=1 go test -count=1 ./e2e/windows "$@"
