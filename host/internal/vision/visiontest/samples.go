@@ -151,3 +151,9 @@ func (m *Marker) Mark(shot Shot, got sdk.Grid) {
 		}
 	}
 }
+
+// SameGrid reports whether two layouts have the same cells, to within a tenth of one.
+func SameGrid(got, want vision.Layout) bool {
+	slack := max(want.Region.Dx()/want.Cols/10, 2)
+	return got.Rows == want.Rows && got.Cols == want.Cols && got.Region.In(want.Region.Inset(-slack)) && want.Region.Inset(slack).In(got.Region)
+}

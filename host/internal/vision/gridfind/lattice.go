@@ -1,0 +1,177 @@
+package gridfind
+
+import (
+	"image"
+	"math"
+
+	"github.com/gridpilot/gridpilot/host/internal/vision"
+)
+
+// An axis is a run of cells in one direction.
+type axis struct {
+	start, pitch float64
+	cells        int
+}
+
+func (a axis) at(cell float64) float64 { return a.start + cell*a.pitch }
+func (a axis) end() float64            { return a.at(float64(a.cells)) }
+
+// A lattice is a rectangle of cells: one axis across and one down.
+type lattice [2]axis
+
+func (s seed) lattice(cells int) (l lattice) {
+	for dir := range l {
+		l[dir] = axis{s.centre[dir] - s.pitch[dir]*float64(cells)/2, s.pitch[dir], cells}
+	}
+	return l
+}
+
+func (l lattice) layout() vision.Layout {
+	round := func(v float64) int { return int(math.Round(v)) }
+	return vision.Layout{
+		Region: image.Rect(round(l[across].start), round(l[down].start), round(l[across].end()), round(l[down].end())),
+		Cols:   l[across].cells,
+		Rows:   l[down].cells,
+	}
+}
+
+func (l lattice) holds(s seed) bool {
+	return s.centre[across] > l[across].start && s.centre[across] < l[across].end() && s.centre[down] > l[down].start && s.centre[down] < l[down].end()
+}
+
+func (l lattice) hasPitchOf(s seed) bool {
+	return math.Abs(l[across].pitch/s.pitch[across]-1) < 0.05 && math.Abs(l[down].pitch/s.pitch[down]-1) < 0.05
+}
+
+// A side is one of the four ends of a lattice.
+type side struct {
+	dir int
+	far bool
+}
+
+var sides = [4]side{{across, false}, {down, false}, {across, true}, {down, true}}
+
+// moved returns the lattice with more cells on one side, or with fewer.
+func (l lattice) moved(s side, by int) lattice {
+	l[s.dir].cells += by
+	if !s.far {
+		l[s.dir].start -= float64(by) * l[s.dir].pitch
+	}
+	return l
+}
+
+// rim returns the outermost row or column on one side.
+func (l lattice) rim(s side) lattice { return l.moved(side{s.dir, !s.far}, 1-l[s.dir].cells) }
+
+// beyond returns the row or column just outside one side.
+func (l lattice) beyond(s side) lattice { return l.moved(s, 1).rim(s) }
+
+// shows reports whether the picture holds the lattice, but for a share of a cell on each side.
+func (f *field) shows(l lattice, spare float64) bool {
+	for dir, a := range l {
+		if a.at(spare) < 0 || a.end()-spare*a.pitch > float64(f.size[dir]) {
+			return false
+		}
+	}
+	return true
+}
+
+// grow adds rows and columns that belong, up to most a side, and corrects the pitch as it goes.
+func (f *field) grow(l lattice, most int, belongs func(l lattice, s side) bool) lattice {
+	fitted := [2]int{l[across].cells, l[down].cells}
+	for grew := true; grew; {
+		grew = false
+		for _, s := range sides {
+			if l[s.dir].cells >= most || !f.shows(l.beyond(s), 0.35) || !belongs(l, s) {
+				continue
+			}
+			l, grew = l.moved(s, 1), true
+			if 3*l[s.dir].cells >= 4*fitted[s.dir] {
+				l, fitted[s.dir] = f.refit(l, s.dir), l[s.dir].cells
+			}
+		}
+	}
+	return l
+}
+
+// band returns the profile of the lattice in one direction, with a margin.
+func (f *field) band(l lattice, dir int) profile {
+	a, other := l[dir], l[1-dir]
+	return f.profile(dir, a.at(-0.5), a.end()+a.pitch/2, other.start, other.end())
+}
+
+// fold lays the cells of a profile over each other, and returns their mean.
+func (p profile) fold(a axis, out []float64) []float64 {
+	for bin := range out {
+		sum, at := 0.0, a.at(float64(bin)/float64(len(out)))
+		for range a.cells {
+			sum, at = sum+p.at(at), at+a.pitch
+		}
+		out[bin] = sum / float64(a.cells)
+	}
+	return out
+}
+
+// smooth blurs a profile, so that how a line falls on the pixels does not matter.
+func (p profile) smooth(passes int) profile {
+	for range passes {
+		before := 0.0
+		for i := 0; i+1 < len(p.values); i++ {
+			before, p.values[i] = p.values[i], (before+2*p.values[i]+p.values[i+1])/4
+		}
+	}
+	return p
+}
+
+// refit finds the pitch at which the cells agree best. The middle of the lattice stays in place.
+func (f *field) refit(l lattice, dir int) lattice {
+	a := l[dir]
+	if a.cells < 2 {
+		return l
+	}
+	p := f.band(l, dir).smooth(1 + int(a.pitch/30))
+	folded := make([]float64, int(min(1.5*a.pitch, 96)))
+	middle, best := a.at(float64(a.cells)/2), -1.0
+	for reach := 0.2 * a.pitch / float64(a.cells); reach*float64(a.cells) > 0.3; reach /= 4 {
+		around := l[dir].pitch
+		for _, step := range []float64{0, -1, 1, -2, 2, -3, 3, -4, 4} {
+			a.pitch = around + reach*step/4
+			a.start = middle - a.pitch*float64(a.cells)/2
+			var sum, squares float64
+			for _, v := range p.fold(a, folded) {
+				sum, squares = sum+v, squares+v*v
+			}
+			if spread := squares - sum*sum/float64(len(folded)); spread > best {
+				l[dir], best = a, spread
+			}
+		}
+	}
+	return l
+}
+
+// mirror returns the place within reach of around at which circular series are most nearly their
+// own mirror image. Places are shares of the circle.
+func mirror(around, reach float64, series ...[]float64) float64 {
+	n := len(series[0])
+	flipped := make([]float64, n)
+	best, most := around, math.Inf(-1)
+	for twice := int(math.Round((around - reach) * float64(2*n))); float64(twice) <= (around+reach)*float64(2*n); twice++ {
+		score := 0.0
+		for _, values := range series {
+			for i := range flipped {
+				flipped[i] = values[((twice-i)%n+n)%n]
+			}
+			score += correlation(values, flipped)
+		}
+		if score > most {
+			best, most = float64(twice)/float64(2*n), score
+		}
+	}
+	return best
+}
+
+// shifted moves the cells by a share of one, or the other way round if that is nearer.
+func (a axis) shifted(share float64) axis {
+	a.start = a.at(share - math.Round(share))
+	return a
+}

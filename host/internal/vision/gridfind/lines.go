@@ -1,0 +1,223 @@
+package gridfind
+
+import (
+	"image"
+	"math"
+	"slices"
+
+	"github.com/gridpilot/gridpilot/host/internal/vision"
+	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
+	"github.com/gridpilot/gridpilot/sdk"
+)
+
+// minLine is the least strength of a ruled line.
+const minLine = 14
+
+// lineAt measures a piece of a line that crosses direction dir at a place: its edges, less those beside it.
+func (f *field) lineAt(dir int, at, from, to, pitch float64) float64 {
+	half := max(2, 0.085*pitch)
+	lo, hi := f.index(1-dir, min(from, to)), f.index(1-dir, max(from, to))
+	mean := func(middle float64) float64 {
+		a, b := f.index(dir, middle-half), f.index(dir, middle+half)
+		return f.box(dir, a, b, lo, hi)[dir] / float64(max((b-a)*(hi-lo), 1))
+	}
+	return 2 * half * (mean(at) - (mean(at-2*half)+mean(at+2*half))/2)
+}
+
+// lineStrength is that of the typical line between the lattice's cells that crosses dir.
+func (f *field) lineStrength(l lattice, dir int) float64 {
+	var pieces []float64
+	a, other := l[dir], l[1-dir]
+	for line := range a.cells + 1 {
+		for cell := range other.cells {
+			pieces = append(pieces, f.lineAt(dir, a.at(float64(line)), other.at(float64(cell)+0.2), other.at(float64(cell)+0.8), a.pitch))
+		}
+	}
+	return patch.Quantile(pieces, 0.6)
+}
+
+// runOn returns the share of the lines that go on past one side, through each of the given stretches
+// of a cell. Negative stretches lie inside.
+func (f *field) runOn(l lattice, s side, strength float64, stretches ...float64) float64 {
+	a, other := l[s.dir], l[1-s.dir]
+	edge, step := a.start, -a.pitch
+	if s.far {
+		edge, step = a.end(), a.pitch
+	}
+	// The outer lines are left out, since a frame may run on where the board does not.
+	present := 0
+	for line := 1; line < other.cells; line++ {
+		weakest := math.Inf(1)
+		for i := range len(stretches) - 1 {
+			weakest = min(weakest, f.lineAt(1-s.dir, other.at(float64(line)), edge+stretches[i]*step, edge+stretches[i+1]*step, other.pitch))
+		}
+		if weakest > 0.4*strength {
+			present++
+		}
+	}
+	return float64(present) / float64(max(other.cells-1, 1))
+}
+
+// onLines shifts the boundaries of the cells onto the ruled lines. ok is false if something else
+// in a cell is nearly as strong, as where the true cells are a half or a third of the size.
+func (f *field) onLines(l lattice, dir int) (_ lattice, ok bool) {
+	const bins = 96
+	a := l[dir]
+	folded := f.band(l, dir).smooth(1).fold(a, make([]float64, bins))
+	half := int(math.Ceil(bins * max(2, 0.085*a.pitch) / a.pitch))
+	floor := patch.Quantile(slices.Clone(folded), 0.4)
+	masses := make([]float64, bins)
+	for bin := range masses {
+		for d := -half; d <= half; d++ {
+			masses[bin] += max(folded[(bin+d+bins)%bins]-floor, 0)
+		}
+	}
+	peak := slices.Index(masses, slices.Max(masses))
+	var moment, mass float64
+	for d := -half * 3 / 2; d <= half*3/2; d++ {
+		v := max(folded[(peak+d+bins)%bins]-floor, 0)
+		moment, mass = moment+float64(d)*v*v, mass+v*v
+	}
+	if mass == 0 {
+		return l, false
+	}
+	line := float64(peak) + moment/mass
+	l[dir] = a.shifted(line / bins)
+	rival := 0.0
+	for d := bins/3 - 1; d <= 2*bins/3+1; d++ {
+		rival = max(rival, masses[(int(line)+d+bins)%bins])
+	}
+	return l, rival < 0.6*masses[peak]
+}
+
+func (f *field) alignLines(l lattice) (_ lattice, ok bool) {
+	l, okAcross := f.onLines(f.refit(l, across), across)
+	l, okDown := f.onLines(f.refit(l, down), down)
+	return l, okAcross && okDown
+}
+
+// findLines follows a seed to a ruled board. It returns both ways of playing on it, the likelier
+// first, and the ground that it went over.
+func (f *field) findLines(s seed, looks sdk.Looks) (boards []Candidate, covered lattice) {
+	l, _ := f.alignLines(s.lattice(3))
+	strength := [2]float64{f.lineStrength(l, across), f.lineStrength(l, down)}
+	if min(strength[across], strength[down]) < minLine {
+		return nil, lattice{}
+	}
+	// Labels beside the board stand on the lines too, but do not join up with them.
+	whole := []float64{0.14, 0.32, 0.5, 0.68, 0.86}
+	belongs := func(l lattice, s side) bool { return f.runOn(l, s, strength[1-s.dir], whole...) > 0.34 }
+	var ok bool
+	for range 2 {
+		l = f.grow(l, looks.MaxSide+3, belongs)
+		for _, s := range sides {
+			for l[s.dir].cells > 2 && !belongs(l.moved(s, -1), s) {
+				l = l.moved(s, -1)
+			}
+		}
+		l, ok = f.alignLines(l)
+		strength = [2]float64{f.lineStrength(l, across), f.lineStrength(l, down)}
+	}
+	aspect := l[across].pitch / l[down].pitch
+	if !ok || min(l[across].cells, l[down].cells)+1 < looks.MinSide || min(strength[across], strength[down]) < minLine || max(aspect, 1/aspect) > maxRuledAspect {
+		return nil, l
+	}
+	crossings := l
+	for dir := range crossings {
+		crossings[dir].start, crossings[dir].cells = l[dir].at(-0.5), l[dir].cells+1
+	}
+	odds, seen := f.oddsOfCrossings(l, crossings, strength)
+	ways := []lattice{l, crossings}
+	if odds > 0 {
+		slices.Reverse(ways)
+	}
+	if _, err := vision.Learn([]*image.RGBA{f.picture}, ways[0].layout(), looks, nil); err != nil {
+		return nil, l
+	}
+	// Games are played on square boards far more often than tables are square.
+	score := size(l[across].cells*l[down].cells/4) * 0.7
+	if l[across].cells == l[down].cells {
+		score /= 0.7
+	}
+	if !seen {
+		score *= 0.85
+	}
+	return []Candidate{{Layout: ways[0].layout(), Score: score, Guessed: !seen}, {Layout: ways[1].layout(), Score: score / 4, Guessed: true}}, l
+}
+
+// oddsOfCrossings is positive if stones go on the crossings, and negative if in the cells. seen
+// says that stones show it; on an empty board there are only signs.
+func (f *field) oddsOfCrossings(cells, crossings lattice, strength [2]float64) (odds float64, seen bool) {
+	var inside, margin []colour
+	for i := range cells[across].cells * cells[down].cells {
+		x, y := float64(i%cells[across].cells), float64(i/cells[across].cells)
+		inside = append(inside, f.colourAt(cells[across].at(x+0.5), cells[down].at(y+0.5)), f.colourAt(cells[across].at(x+0.25), cells[down].at(y+0.3)))
+	}
+	board := medianColour(inside)
+	if on, in := f.countMarks(crossings, board, 0.2, 0.46), f.countMarks(cells, board, 0.2, 0.46); on != in {
+		return float64(on - in), true
+	}
+	dot := max(2.2/cells[across].pitch, 0.065)
+	if stars := f.countMarks(crossings, board, dot, dot); stars > 0 && stars < 14 {
+		odds += 3
+	}
+	for _, s := range sides {
+		if f.runOn(cells, s, strength[1-s.dir], 0.14, 0.34) > 0.6 {
+			odds += 1.5 // the lines overhang
+		}
+		rim := cells.beyond(s)
+		for i := range rim[1-s.dir].cells {
+			var at [2]float64
+			at[1-s.dir], at[s.dir] = rim[1-s.dir].at(float64(i)+0.5), rim[s.dir].at(0.7)
+			if s.far {
+				at[s.dir] = rim[s.dir].at(0.3)
+			}
+			margin = append(margin, f.colourAt(at[across], at[down]))
+		}
+	}
+	if medianColour(margin).gap(board) > 70 || !f.shows(crossings, 0.2) {
+		odds -= 4 // a stone on an outer line would hang over the edge
+	}
+	switch lines := crossings[across].cells; {
+	case lines == 9 || lines == 13 || lines == 15 || lines == 19:
+		odds += 2
+	case lines%2 == 0:
+		odds -= 2
+	}
+	if wood := board[0] > board[2]+35 && board[1] > board[2]; wood {
+		return odds + 1, false
+	}
+	return odds - 1, false
+}
+
+// countMarks counts the cells that differ from the board on all four diagonals, somewhere between
+// two distances from their middle.
+func (f *field) countMarks(l lattice, board colour, from, to float64) (marks int) {
+	step := math.Sqrt2 / 2 / l[across].pitch
+	for i := range l[across].cells * l[down].cells {
+		x, y := float64(i%l[across].cells)+0.5, float64(i/l[across].cells)+0.5
+		marked := func(dx, dy float64) bool {
+			for d := from / math.Sqrt2; d <= to/math.Sqrt2; d += step {
+				if f.colourAt(l[across].at(x+d*dx), l[down].at(y+d*dy)).gap(board) > 110 {
+					return true
+				}
+			}
+			return false
+		}
+		if marked(1, 1) && marked(-1, -1) && marked(1, -1) && marked(-1, 1) {
+			marks++
+		}
+	}
+	return marks
+}
+
+func medianColour(colours []colour) (median colour) {
+	values := make([]float64, len(colours))
+	for c := range median {
+		for i := range colours {
+			values[i] = colours[i][c]
+		}
+		median[c] = patch.Quantile(values, 0.5)
+	}
+	return median
+}

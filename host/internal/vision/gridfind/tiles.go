@@ -1,0 +1,240 @@
+package gridfind
+
+import (
+	"image"
+	"math"
+
+	"github.com/gridpilot/gridpilot/host/internal/vision"
+	"github.com/gridpilot/gridpilot/sdk"
+)
+
+// An outline is the coarse pattern of edges in a cell, which pieces of all colours have in common.
+type outline [2 * outlineSide * outlineSide]float64
+
+const outlineSide = 7
+
+func (f *field) outline(l lattice, col, row int) (o outline) {
+	var xs, ys [outlineSide + 2]int
+	for i := range xs {
+		// The outline reaches a little past the cell, to take in borders on both sides.
+		at := float64(i)/(outlineSide+1)*1.12 - 0.06
+		xs[i], ys[i] = f.index(across, l[across].at(float64(col)+at)), f.index(down, l[down].at(float64(row)+at))
+	}
+	for i := range len(o) / 2 {
+		x, y := i%outlineSide, i/outlineSide
+		edges, area := f.box(across, xs[x], xs[x+2], ys[y], ys[y+2]), float64(max((xs[x+2]-xs[x])*(ys[y+2]-ys[y]), 1))
+		o[2*i], o[2*i+1] = edges[across]/area, edges[down]/area
+	}
+	return o
+}
+
+func (f *field) meanOutline(l lattice) (mean outline) {
+	n := l[across].cells * l[down].cells
+	for cell := range n {
+		for i, v := range f.outline(l, cell%l[across].cells, cell/l[across].cells) {
+			mean[i] += v / float64(n)
+		}
+	}
+	return mean
+}
+
+// likeness compares the mean outline of some cells with the usual one, in shape and in strength.
+func likeness(usual, other *outline) float64 {
+	var a, b float64
+	for i := range usual {
+		a, b = a+usual[i], b+other[i]
+	}
+	return correlation(usual[:], other[:]) * min(1, 2*min(a, b)/max(a, b, 1))
+}
+
+// spread grows a lattice over the rows and columns that have its outline.
+func (f *field) spread(l lattice, most int) lattice {
+	var usual outline
+	known := 0
+	return f.grow(l, most, func(l lattice, s side) bool {
+		if n := l[across].cells * l[down].cells; n > 2*known {
+			usual, known = f.meanOutline(l), n
+		}
+		next := f.meanOutline(l.beyond(s))
+		return likeness(&usual, &next) > 0.6
+	})
+}
+
+// trim drops outer rows and columns that lack the outline of the others.
+func (f *field) trim(l lattice) lattice {
+	for {
+		worst, least := side{}, 0.6
+		for _, s := range sides {
+			if l[s.dir].cells > 2 {
+				usual, rim := f.meanOutline(l.moved(s, -1)), f.meanOutline(l.rim(s))
+				if like := likeness(&usual, &rim); like < least {
+					worst, least = s, like
+				}
+			}
+		}
+		if least == 0.6 {
+			return l
+		}
+		l = l.moved(worst, -1)
+	}
+}
+
+// centre shifts the cells onto the pieces. Within a piece, two nearby points change together from
+// cell to cell; across the boundary between two pieces they do not.
+func (f *field) centre(l lattice, dir int) lattice {
+	const bins, lanes, apart = 48, 6, 4
+	a, other := l[dir], l[1-dir]
+	cells, rows := min(a.cells, 12), min(other.cells, 12)
+	a.start, other.start = a.at(float64((a.cells-cells)/2)), other.at(float64((other.cells-rows)/2))
+	together, varied := make([]float64, bins), make([]float64, bins)
+	// Each line is taken against the next row's, which removes all that the cells share.
+	last, line := make([]colour, cells*bins+2*apart), make([]colour, cells*bins+2*apart)
+	for lane := range lanes {
+		for row := range rows {
+			var at [2]float64
+			at[1-dir] = other.at(float64(row) + (float64(lane)+0.5)/lanes)
+			for i := range line {
+				at[dir] = a.at(float64(i-apart) / bins)
+				line[i] = f.colourAt(at[across], at[down])
+			}
+			for i := 0; row > 0 && i < cells*bins; i++ {
+				before, after := line[i].gap(last[i]), line[i+2*apart].gap(last[i+2*apart])
+				var unlike float64
+				for c := range 3 {
+					unlike += math.Abs(line[i][c] - last[i][c] - line[i+2*apart][c] + last[i+2*apart][c])
+				}
+				together[i%bins] += before + after - unlike
+				varied[i%bins] += min(line[i+apart].gap(last[i+apart]), 120)
+			}
+			last, line = line, last
+		}
+	}
+	var sin, cos float64
+	for bin, v := range together {
+		s, c := math.Sincos(2 * math.Pi * float64(bin) / bins)
+		sin, cos = sin+v*s, cos+v*c
+	}
+	edges := f.band(l, dir).smooth(1+int(a.pitch/30)).fold(l[dir], make([]float64, bins))
+	l[dir] = l[dir].shifted(mirror(math.Atan2(sin, cos)/(2*math.Pi), 0.12, edges, varied, together) - 0.5)
+	return l
+}
+
+// findTiles follows a seed to a board that has a piece in each cell. It also returns the ground
+// that it went over.
+func (f *field) findTiles(s seed, looks sdk.Looks) (boards []Candidate, covered lattice) {
+	most := looks.MaxSide + 3
+	l := f.spread(f.refit(f.refit(s.lattice(3), across), down), most)
+	covered = l
+	l = f.trim(l)
+	if l[across].cells*l[down].cells < 6 {
+		return nil, covered
+	}
+	l = f.spread(f.trim(f.centre(f.centre(l, across), down)), most)
+	l = f.align(l)
+	if min(l[across].cells, l[down].cells) < max(looks.MinSide, 2) || !f.shows(l, 0.4) {
+		return nil, covered
+	}
+	// The outline only says where something repeats. The pieces say where the board ends.
+	reader := f.learn(l, looks)
+	if reader == nil {
+		return nil, covered
+	}
+	if bounded := f.bound(l, reader, most); bounded != l {
+		l = f.align(bounded)
+		if reader = f.learn(l, looks); reader == nil {
+			return nil, covered
+		}
+	}
+	layout := l.layout()
+	if score := scoreTiles(reader.Read(f.picture, layout).Grid); score > 0 {
+		return []Candidate{{Layout: layout, Score: score}}, l
+	}
+	return nil, covered
+}
+
+func (f *field) align(l lattice) lattice {
+	return f.centre(f.centre(f.refit(f.refit(l, across), down), across), down)
+}
+
+// learn returns a reader of the lattice's pieces, or nil if it has none.
+func (f *field) learn(l lattice, looks sdk.Looks) *vision.Reader {
+	model, err := vision.Learn([]*image.RGBA{f.picture}, l.layout(), looks, nil)
+	if err != nil {
+		return nil
+	}
+	reader, err := vision.NewReader(model.Palette(), model)
+	if err != nil {
+		return nil
+	}
+	return reader
+}
+
+// bound moves each side to the last row or column that holds pieces of several kinds.
+func (f *field) bound(l lattice, reader *vision.Reader, most int) lattice {
+	holdsPieces := func(strip lattice) bool {
+		grid := reader.Read(f.picture, strip.layout()).Grid
+		counts := census(grid)
+		named := len(grid.Pieces) - grid.Count(sdk.Unknown)
+		return len(counts) >= min(2, len(grid.Pieces)-2) && 4*named >= len(grid.Pieces)
+	}
+	for _, s := range sides {
+		for l[s.dir].cells > 2 && !holdsPieces(l.rim(s)) {
+			l = l.moved(s, -1)
+		}
+	}
+	return f.grow(l, most, func(l lattice, s side) bool { return holdsPieces(l.beyond(s)) })
+}
+
+func census(grid sdk.Grid) map[sdk.Piece]int {
+	counts := map[sdk.Piece]int{}
+	for _, piece := range grid.Pieces {
+		if piece != sdk.Unknown {
+			counts[piece]++
+		}
+	}
+	return counts
+}
+
+// scoreTiles is zero unless the kinds recur and mix as those of a game do. Text, icons and
+// buttons repeat in their places but not in their looks, or all have the same.
+func scoreTiles(grid sdk.Grid) float64 {
+	counts, n := census(grid), len(grid.Pieces)
+	named, commonest := n-grid.Count(sdk.Unknown), 0
+	for _, count := range counts {
+		commonest = max(commonest, count)
+	}
+	sameAcross, sameDown := 0, 0
+	// A kind that keeps to odd or to even columns or rows is part of a larger piece, or of a pattern.
+	var parities [2]map[sdk.Piece]int
+	parities[across], parities[down] = map[sdk.Piece]int{}, map[sdk.Piece]int{}
+	for i, piece := range grid.Pieces {
+		if piece == sdk.Unknown {
+			continue
+		}
+		parities[across][piece] += i%grid.Cols%2*2 - 1
+		parities[down][piece] += i/grid.Cols%2*2 - 1
+		if i%grid.Cols > 0 && grid.Pieces[i-1] == piece {
+			sameAcross++
+		}
+		if i >= grid.Cols && grid.Pieces[i-grid.Cols] == piece {
+			sameDown++
+		}
+	}
+	if 5*named < 3*n || 2*len(counts) > named || 5*commonest > 3*named || 2*max(sameAcross, sameDown) > named {
+		return 0
+	}
+	score := float64(named) / float64(n) * size(n)
+	for _, parity := range parities {
+		locked := 0
+		for _, balance := range parity {
+			locked += max(balance, -balance)
+		}
+		if 10*locked > 9*named {
+			score *= 0.6
+		}
+	}
+	return score
+}
+
+// size says how unlikely it is that so many cells repeat by chance, from 0 to 1.
+func size(cells int) float64 { return float64(cells) / float64(cells+12) }
