@@ -1,0 +1,333 @@
+// Package board is the engine's gomoku board. For every empty point it keeps the shape that
+// either colour would make along each line, and the threats that follow from them, and it
+// updates both as stones come and go. Nothing allocates after [New].
+package board
+
+import (
+	"math/bits"
+	"math/rand/v2"
+)
+
+// MaxSize is the longest side: a line and its walls must fit in 32 slots.
+const MaxSize = 26
+
+// A Rule says what wins, and what is forbidden.
+type Rule uint8
+
+// The rules.
+const (
+	Freestyle Rule = iota
+	Standard
+	Renju
+)
+
+// A Colour is one of the two sides.
+type Colour uint8
+
+// The colours.
+const (
+	Black Colour = iota
+	White
+)
+
+// Other returns the opponent.
+func (c Colour) Other() Colour { return c ^ 1 }
+
+// A line is a ring of 32 slots of two bits: 0 for empty, a colour's slot, or wall.
+const wall = 3
+
+func (c Colour) slot() uint64 { return uint64(c) + 1 }
+
+// A Point is a place on the board.
+type Point uint16
+
+const (
+	stride = 32
+	// Points is above every [Point], for the length of tables.
+	Points = stride * stride
+	// None stands for no point.
+	None Point = Points - 1
+)
+
+// steps leads to the next point along each of the four lines.
+var steps = [4]int{1, stride, stride + 1, 1 - stride}
+
+// At returns the point in column x and row y.
+func At(x, y int) Point { return Point(y*stride + x) }
+
+// XY returns the column and the row.
+func (p Point) XY() (x, y int) { return int(p % stride), int(p / stride) }
+
+// LineTo returns the direction and the signed number of steps to q, if one five can hold both.
+func (p Point) LineTo(q Point) (dir, distance int, ok bool) {
+	dx, dy := int(q%stride)-int(p%stride), int(q/stride)-int(p/stride)
+	switch {
+	case dy == 0:
+		dir, distance = 0, dx
+	case dx == 0:
+		dir, distance = 1, dy
+	case dx == dy:
+		dir, distance = 2, dx
+	case dx == -dy:
+		dir, distance = 3, dx
+	default:
+		return 0, 0, false
+	}
+	return dir, distance, -reach < distance && distance < reach
+}
+
+// A place says which line passes through a point, and at which bit of it the point lies.
+type place struct{ line, bit uint8 }
+
+var places = func() (t [Points][4]place) {
+	for p := range t {
+		x, y := uint8(p%stride), uint8(p/stride)
+		t[p] = [4]place{{y, 2 * x}, {64 + x, 2 * y}, {128 + 31 + x - y, 2 * x}, {192 + x + y, 2 * x}}
+	}
+	return t
+}()
+
+var stoneKeys = func() (t [2][Points]uint64) {
+	random := rand.NewPCG(1, 2)
+	for p := range Points {
+		t[Black][p], t[White][p] = random.Uint64(), random.Uint64()
+	}
+	return t
+}()
+
+// A Change records what a stone did to one point. Assembly code knows its layout.
+type Change struct {
+	Old, New Shapes
+	point    Point
+	threats  [2]uint8 // as they were
+}
+
+// A frame is the state after some number of stones, as far as it is cheaper to keep than to undo.
+type frame struct {
+	hash    uint64
+	tallies [2]tally
+	changes int // the length of the log
+	point   Point
+	side    Colour
+	// near has a bit for each point close to a stone, by row, with a margin for the overhang.
+	near [MaxSize + 2*nearRadius]uint32
+}
+
+const nearRadius = 3
+
+// nearRows is a square of two steps around a stone, and a third step along its lines.
+var nearRows = [2*nearRadius + 1]uint64{0b1001001, 0b0111110, 0b0111110, 0b1111111, 0b0111110, 0b0111110, 0b1001001}
+
+// A Format is what stays the same through a game. Neither side is above [MaxSize].
+type Format struct {
+	Cols, Rows int
+	Rule       Rule
+}
+
+// Area returns the number of points.
+func (f Format) Area() int { return f.Cols * f.Rows }
+
+// A Board is a position and the way back to the empty board.
+type Board struct {
+	Format
+	table   shapeTable
+	side    Colour
+	stones  int
+	tallies [2]tally
+	empty   [stride]uint32
+	lines   [256]uint64
+	shapes  [Points]Shapes
+	threats [2][Points]uint8
+	frames  []frame
+	log     []Change
+	scratch [MaxSize * MaxSize]Point
+}
+
+// New returns an empty board, with black to move.
+func New(f Format) *Board {
+	b := &Board{
+		Format: f, table: *shapeTables[f.Rule](),
+		frames: make([]frame, f.Area()+1),
+		log:    make([]Change, f.Area()*(8*reach+1)+64),
+	}
+	for i := range b.lines {
+		b.lines[i] = ^uint64(0)
+	}
+	for y := range f.Rows {
+		b.empty[y] = 1<<f.Cols - 1
+	}
+	points := b.AppendEmpty(b.scratch[:0])
+	for _, p := range points {
+		for _, at := range places[p] {
+			b.lines[at.line] &^= wall << at.bit
+		}
+	}
+	for _, p := range points {
+		for dir := range 4 {
+			b.shapes[p] |= Shapes(b.table.pairs[b.table.index(b.segment(p, dir)>>(2*reach))]) << (8 * dir)
+		}
+	}
+	b.frames[0].point = None
+	return b
+}
+
+// Side returns the colour to move.
+func (b *Board) Side() Colour { return b.side }
+
+// SetSide gives the move to c.
+func (b *Board) SetSide(c Colour) { b.side, b.frames[b.stones].side = c, c }
+
+// Stones returns the number of stones.
+func (b *Board) Stones() int { return b.stones }
+
+// Full reports whether no point is empty.
+func (b *Board) Full() bool { return b.stones == b.Area() }
+
+// IsEmpty reports whether p is on the board and has no stone.
+func (b *Board) IsEmpty(p Point) bool { return b.empty[p/stride%stride]>>(p%stride)&1 != 0 }
+
+// Last returns the stone that was placed some moves before the latest, or [None].
+func (b *Board) Last(before int) Point { return b.frames[max(0, b.stones-before)].point }
+
+// Shapes returns every point's shapes, for reading.
+func (b *Board) Shapes() *[Points]Shapes { return &b.shapes }
+
+// Hash identifies the stones and the side to move.
+func (b *Board) Hash() uint64 { return b.frames[b.stones].hash ^ -uint64(b.side) }
+
+// HashAfter returns what [Board.Hash] would be after a move.
+func (b *Board) HashAfter(p Point) uint64 { return ^b.Hash() ^ stoneKeys[b.side&1][p%Points] }
+
+// HashAt identifies the first n stones.
+func (b *Board) HashAt(n int) uint64 { return b.frames[n].hash }
+
+// Changes returns what the nth stone changed, counted from 1.
+func (b *Board) Changes(n int) []Change {
+	return b.log[b.frames[max(0, n-1)].changes:b.frames[n].changes]
+}
+
+// segment returns the 21 slots of a line that have p in the middle.
+func (b *Board) segment(p Point, dir int) uint64 {
+	at := places[p%Points][dir&3]
+	return bits.RotateLeft64(b.lines[at.line], 4*reach-int(at.bit))
+}
+
+// emptyNear returns a bit for each empty point near the middle of a segment. The bit's index
+// is also the shift that brings that point's window to the low end.
+func (b *Board) emptyNear(segment uint64) uint64 {
+	return ^(segment | segment>>1) >> (2 * reach) & b.table.near
+}
+
+// Play places the mover's stone on the empty point p.
+func (b *Board) Play(p Point) { b.Place(b.side, p) }
+
+// Place puts a stone of c on the empty point p, and gives the move to the other colour.
+func (b *Board) Place(c Colour, p Point) {
+	p %= Points
+	before, now := &b.frames[b.stones], &b.frames[b.stones+1]
+	log := (*[64]Change)(b.log[before.changes:])
+	log[0] = Change{Old: b.shapes[p], point: p, threats: [2]uint8{b.threats[Black][p], b.threats[White][p]}}
+	b.shapes[p] = 0
+	b.classify(p)
+	n := 1
+	for dir, at := range &places[p] {
+		b.lines[at.line] |= c.slot() << (at.bit & 63)
+		n = b.reshape(p, dir, log, n)
+	}
+
+	x, y := p.XY()
+	b.empty[y] &^= 1 << x
+	now.near = before.near
+	for i, row := range &nearRows {
+		now.near[y+i] |= uint32(row << x >> nearRadius)
+	}
+	b.side = c.Other()
+	b.stones++
+	now.hash, now.tallies, now.changes = before.hash^stoneKeys[c&1][p], b.tallies, before.changes+n
+	now.point, now.side = p, b.side
+}
+
+// reshape updates the points along one line through a new stone, and returns the log's new length.
+func (b *Board) reshape(p Point, dir int, log *[64]Change, n int) int {
+	segment, step, shift := b.segment(p, dir), steps[dir&3], 8*dir&31
+	for empty := b.emptyNear(segment); empty != 0; empty &= empty - 1 {
+		bit := bits.TrailingZeros64(empty)
+		q := (p + Point((bit>>1-reach)*step)) % Points
+		old := b.shapes[q]
+		was, pair := uint8(old>>shift), b.table.pairs[b.table.index(segment>>(bit&63))]
+		b.shapes[q] = old ^ Shapes(was^pair)<<shift
+		// Writing always and keeping only real changes spares a branch that cannot be predicted.
+		change := &log[n&63]
+		change.Old, change.New, change.point = old, b.shapes[q], q
+		change.threats[Black], change.threats[White] = b.threats[Black][q], b.threats[White][q]
+		n += (int(was^pair) + 255) >> 8
+		if pairCensus[was] != pairCensus[pair] {
+			b.classify(q)
+		}
+	}
+	return n
+}
+
+func (b *Board) classify(p Point) {
+	p %= Points
+	blackCensus, whiteCensus := b.shapes[p].census()
+	black, white := uint8(blackCensus.threats(b.Rule == Renju)), uint8(whiteCensus.threats(false))
+	b.tallies[Black] += tallyOf[black] - tallyOf[b.threats[Black][p]]
+	b.tallies[White] += tallyOf[white] - tallyOf[b.threats[White][p]]
+	b.threats[Black][p], b.threats[White][p] = black, white
+}
+
+// Undo takes back the last stone.
+func (b *Board) Undo() {
+	now, before := &b.frames[b.stones], &b.frames[b.stones-1]
+	changes := b.log[before.changes:now.changes]
+	for i := range changes {
+		change := &changes[i]
+		q := change.point % Points
+		b.shapes[q], b.threats[Black][q], b.threats[White][q] = change.Old, change.threats[Black], change.threats[White]
+	}
+	p := now.point % Points
+	for _, at := range &places[p] {
+		b.lines[at.line] &^= wall << (at.bit & 63)
+	}
+	b.empty[p/stride] |= 1 << (p % stride)
+	b.side, b.tallies = before.side, before.tallies
+	b.stones--
+}
+
+// Clear takes back every stone.
+func (b *Board) Clear() {
+	for b.stones > 0 {
+		b.Undo()
+	}
+	b.SetSide(Black)
+}
+
+// CopyFrom makes b the same position as from, which has the same format.
+func (b *Board) CopyFrom(from *Board) {
+	b.Clear()
+	for i := 1; i <= from.stones; i++ {
+		p := from.frames[i].point
+		at := places[p][0]
+		b.Place(Colour(from.lines[at.line]>>at.bit&wall-1), p)
+	}
+	b.SetSide(from.side)
+}
+
+// AppendEmpty appends all empty points.
+func (b *Board) AppendEmpty(to []Point) []Point { return b.AppendFar(b.AppendNear(to)) }
+
+// AppendNear appends the empty points close to a stone, where nearly all good moves are.
+func (b *Board) AppendNear(to []Point) []Point { return b.appendRows(to, 0) }
+
+// AppendFar appends the empty points that [Board.AppendNear] leaves out.
+func (b *Board) AppendFar(to []Point) []Point { return b.appendRows(to, ^uint32(0)) }
+
+func (b *Board) appendRows(to []Point, invert uint32) []Point {
+	for y, near := range b.frames[b.stones].near[nearRadius:][:b.Rows] {
+		for row := b.empty[y%stride] & (near ^ invert); row != 0; row &= row - 1 {
+			to = append(to, At(bits.TrailingZeros32(row), y))
+		}
+	}
+	return to
+}

@@ -1,0 +1,229 @@
+package board
+
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
+// Threats is the set of things that a stone on an empty point would make, over its four lines.
+type Threats uint8
+
+// The threats. A point that may be forbidden is at most a Three or a Four, so that nothing
+// is concluded from it without a search.
+const (
+	Five Threats = 1 << iota
+	// Winning is an open four or two fours.
+	Winning
+	FourThree
+	TwoThrees
+	Four
+	Three
+	// suspect is for black in renju: [Board.Forbidden] has to take a closer look.
+	suspect
+)
+
+// Shapes holds a point's four lines, a byte each: black's [Shape] in the low half and white's
+// in the high half. It is zero where a stone stands.
+type Shapes uint32
+
+func (s Shapes) along(dir int, c Colour) Shape { return Shape(s >> (8*dir + 4*int(c)) & 15) }
+
+// Swapped returns the shapes with the colours exchanged.
+func (s Shapes) Swapped() Shapes { return s&0x0f0f0f0f<<4 | s>>4&0x0f0f0f0f }
+
+// A census counts the forcing shapes among four lines, in three bits each.
+type census uint16
+
+const (
+	oneThree census = 1 << (3 * iota)
+	oneClosedFour
+	oneOpenFour
+	oneFive
+	oneFoul
+)
+
+var censusOf = [16]census{
+	narrowThree: oneThree, openThree: oneThree, closedFour: oneClosedFour,
+	openFour: oneOpenFour, five: oneFive, FoulLine: oneFoul,
+}
+
+// pairCensus is censusOf for both halves of a byte of [Shapes].
+var pairCensus = func() (t [256]uint32) {
+	for pair := range t {
+		t[pair] = uint32(censusOf[pair&15]) | uint32(censusOf[pair>>4])<<16
+	}
+	return t
+}()
+
+func (s Shapes) census() (black, white census) {
+	sum := pairCensus[uint8(s)] + pairCensus[uint8(s>>8)] + pairCensus[uint8(s>>16)] + pairCensus[s>>24]
+	return census(sum), census(sum >> 16)
+}
+
+func (n census) of(one census) census { return n / one & 7 }
+func (n census) fours() census        { return n.of(oneClosedFour) + n.of(oneOpenFour) }
+
+// alwaysFoul reports an overline or two fours, which need no look at other points.
+func (n census) alwaysFoul() bool { return n >= oneFoul || n.fours() >= 2 }
+
+func (n census) threats(fouls bool) Threats {
+	if n == 0 {
+		return 0
+	}
+	threes, fours := n.of(oneThree), n.fours()
+	var t Threats
+	if threes > 0 {
+		t |= Three
+	}
+	if fours > 0 {
+		t |= Four
+	}
+	switch {
+	case n.of(oneFive) > 0:
+		return Five
+	case fouls && (threes >= 2 || n.alwaysFoul()):
+		t |= suspect
+	case fours >= 2 || n.of(oneOpenFour) > 0:
+		t |= Winning
+	case fours > 0 && threes > 0:
+		t |= FourThree
+	case threes >= 2:
+		t |= TwoThrees
+	}
+	return t
+}
+
+// A tally counts the points that hold each of the first six [Threats], in ten bits each.
+type tally uint64
+
+var tallyOf = func() (t [256]tally) {
+	for threats := range t {
+		for i := range 6 {
+			t[threats] |= tally(threats>>i&1) << (10 * i)
+		}
+	}
+	return t
+}()
+
+// Count returns the number of points where c would make the one threat t.
+func (b *Board) Count(c Colour, t Threats) int {
+	return int(b.tallies[c&1] >> (10 * bits.TrailingZeros8(uint8(t)) & 63) & 1023)
+}
+
+// Threats returns what c would make at p.
+func (b *Board) Threats(c Colour, p Point) Threats { return Threats(b.threats[c&1][p%Points]) }
+
+// Chains reports whether c at p would make a closed three or better in two lines.
+func (b *Board) Chains(c Colour, p Point) bool {
+	strong := b.shapes[p%Points] >> (4 * (c & 1)) & 0x08080808
+	return strong&(strong-1) != 0
+}
+
+// AppendThreats appends the points where c would make any of the threats t.
+func (b *Board) AppendThreats(to []Point, c Colour, t Threats) []Point {
+	wanted, threats := uint64(t)*0x0101010101010101, &b.threats[c&1]
+	for x := 0; x < b.Cols; x += 8 {
+		for at := x; at < b.Rows*stride; at += stride {
+			for found := binary.LittleEndian.Uint64(threats[at:at+8]) & wanted; found != 0; {
+				i := bits.TrailingZeros64(found) / 8
+				to = append(to, Point(at+i))
+				found &^= 0xff << (8 * i & 63)
+			}
+		}
+	}
+	return to
+}
+
+// FivePoint returns a point where c would make five. There must be one.
+func (b *Board) FivePoint(c Colour) Point {
+	// Nearly always the last stone made it, and then it is among the last changes.
+	for changes, i := b.Changes(b.stones), 0; i < len(changes); i++ {
+		if p := changes[i].point; b.Threats(c, p) == Five {
+			return p
+		}
+	}
+	return b.AppendThreats(b.scratch[:0], c, Five)[0]
+}
+
+// AppendDefences appends every move that does not lose at once to the opponent's [Winning]
+// points: those that spoil them all, and the mover's own fours. Some may be forbidden.
+func (b *Board) AppendDefences(to []Point) []Point {
+	me, foe := b.side, b.side.Other()
+	to = b.AppendThreats(to, me, Four)
+	// A stone that spoils a four stands where the opponent could make one.
+	fours := b.AppendThreats(b.scratch[:0], foe, Four)
+	winning := 0
+	for i, p := range fours {
+		if b.Threats(foe, p)&Winning != 0 {
+			fours[i], fours[winning] = fours[winning], p
+			winning++
+		}
+	}
+next:
+	for _, p := range fours {
+		if b.Threats(me, p)&Four != 0 {
+			continue
+		}
+		for _, threat := range fours[:winning] {
+			if !b.spoils(p, threat) {
+				continue next
+			}
+		}
+		to = append(to, p)
+	}
+	return to
+}
+
+// spoils reports whether the mover's stone at p takes away the opponent's win at threat.
+func (b *Board) spoils(p, threat Point) bool {
+	if p == threat {
+		return true
+	}
+	dir, distance, ok := threat.LineTo(p)
+	if !ok {
+		return false
+	}
+	pair := b.pairWith(threat, dir, distance, b.side)
+	black, white := (b.shapes[threat]&^(0xff<<(8*dir)) | pair<<(8*dir)).census()
+	return [2]census{black, white}[b.side.Other()].threats(false)&Winning == 0
+}
+
+// pairWith returns one line's byte of the shapes at p, were there a stone of c some steps along it.
+func (b *Board) pairWith(p Point, dir, distance int, c Colour) Shapes {
+	slots := b.segment(p, dir)>>(2*reach) | c.slot()<<(2*(reach+distance))
+	return Shapes(b.table.pairs[b.table.index(slots)])
+}
+
+// Forbidden reports whether c may not play on the empty point p.
+func (b *Board) Forbidden(c Colour, p Point) bool {
+	return b.Threats(c, p)&suspect != 0 && b.isFoul(p)
+}
+
+func (b *Board) isFoul(p Point) bool {
+	shapes := b.shapes[p]
+	if black, _ := shapes.census(); black.alwaysFoul() {
+		return true
+	}
+	b.Place(Black, p)
+	threes := 0
+	for dir := 0; dir < 4 && threes < 2; dir++ {
+		if shapes.along(dir, Black).isThree() && b.canOpen(p, dir) {
+			threes++
+		}
+	}
+	b.Undo()
+	return threes >= 2
+}
+
+// canOpen reports whether black may turn the three through p into an open four.
+func (b *Board) canOpen(p Point, dir int) bool {
+	for empty := b.emptyNear(b.segment(p, dir)); empty != 0; empty &= empty - 1 {
+		distance := bits.TrailingZeros64(empty)/2 - reach
+		q := p + Point(distance*steps[dir])
+		if b.pairWith(p, dir, distance, Black).along(0, Black) == openFour &&
+			b.Threats(Black, q) != Five && !b.Forbidden(Black, q) {
+			return true
+		}
+	}
+	return false
+}

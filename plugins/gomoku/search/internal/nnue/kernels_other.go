@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package nnue
+
+var update, forward, project = updateGo, forwardGo, projectGo
