@@ -1,0 +1,223 @@
+// Package pbrain makes any engine that speaks the Gomocup protocol a gridpilot solver.
+// Package brain is the other end: gridpilot's own engine behind that protocol.
+package pbrain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
+	"github.com/gridpilot/gridpilot/sdk"
+)
+
+// Part is the "pbrain" solver.
+var Part = sdk.Solver{
+	Game:  "gomoku",
+	Name:  "pbrain",
+	About: "any engine that speaks the Gomocup protocol",
+	New:   func() sdk.Engine { return New() },
+}
+
+const (
+	// startPatience is for an engine to load, and to set up a board.
+	startPatience = 10 * time.Second
+	// aboutPatience is shorter, as some engines never answer ABOUT.
+	aboutPatience = 2 * time.Second
+	// breath is the least time between an engine's move and the next command. Some drop what
+	// arrives while they are still tidying up.
+	breath = 10 * time.Millisecond
+)
+
+// A Solver runs one outside engine.
+type Solver struct {
+	Engine   sdk.Path         `yaml:"engine" doc:"the engine's program, which runs in its own folder"`
+	Args     []string         `yaml:"engine_args" doc:"its command-line arguments"`
+	Info     map[string]int64 `yaml:"info" doc:"further INFO values to send, such as thread_num or max_memory"`
+	Reserve  time.Duration    `yaml:"reserve" min:"0s" max:"1m" doc:"added to the time that the engine is told, for one that keeps some back"`
+	Patience time.Duration    `yaml:"patience" min:"10ms" max:"1m" doc:"how long past its time the engine may stay silent before it counts as hung"`
+
+	process *process
+	// known is the board as the engine has it after its last move, which it made as side at movedAt.
+	known   rules.Board
+	side    rules.Stone
+	movedAt time.Time
+}
+
+// New returns a solver that still needs its Engine set.
+func New() *Solver { return &Solver{Patience: time.Second} }
+
+var infoKey = regexp.MustCompile(`^\w+$`)
+
+// Validate checks that there is a program to run.
+func (s *Solver) Validate() error {
+	if s.Engine == "" {
+		return &sdk.Error{Key: "engine", Message: "no engine is named", Hint: "give the path of a Gomocup program, as in engine: ./pbrain-rapfi"}
+	}
+	if _, err := exec.LookPath(string(s.Engine)); err != nil {
+		return &sdk.Error{
+			Key: "engine", Message: fmt.Sprintf("cannot run %s: %v", s.Engine, errors.Unwrap(err)),
+			Hint: "the path is relative to the config file, and must be an executable file",
+		}
+	}
+	for key := range s.Info {
+		if !infoKey.MatchString(key) || strings.EqualFold(key, "rule") {
+			return &sdk.Error{Key: "info", Message: fmt.Sprintf("%q cannot be sent as an INFO key", key), Hint: "a key is one word; the rule comes from the game"}
+		}
+	}
+	return nil
+}
+
+// Start starts the engine and lets it load, so that this is not on its clock.
+func (s *Solver) Start(ctx context.Context, _ uint64) error {
+	p, err := startProcess(string(s.Engine), s.Args)
+	if err != nil {
+		return s.fault(err)
+	}
+	s.process, s.side = p, rules.None
+	p.send("ABOUT")
+	_, err = p.await(ctx, aboutPatience, "ABOUT", aboutReply)
+	if _, crashed := errors.AsType[*exitError](err); crashed || ctx.Err() != nil {
+		return s.fault(err)
+	}
+	return nil
+}
+
+// Close ends the engine.
+func (s *Solver) Close() error {
+	if s.process != nil {
+		s.process.end()
+		s.process = nil
+	}
+	return nil
+}
+
+// fault names the engine in an error, and kills it, as its state is no longer known.
+func (s *Solver) fault(err error) error {
+	if s.process != nil {
+		s.process.kill()
+		s.process = nil
+	}
+	return fmt.Errorf("engine %s: %w", filepath.Base(string(s.Engine)), err)
+}
+
+var (
+	aboutReply = regexp.MustCompile(`(?i)^UNKNOWN|\w+\s*=\s*"`)
+	okReply    = regexp.MustCompile(`(?i)^OK$`)
+	moveReply  = regexp.MustCompile(`^(-?\d{1,9})\s*,\s*(-?\d{1,9})$`)
+)
+
+// Solve asks the engine for its move. After a fault, the next call starts the engine anew.
+func (s *Solver) Solve(ctx context.Context, pos sdk.Position, budget sdk.Budget) ([]sdk.Move, error) {
+	position, err := rules.FromSDK(pos)
+	if err != nil || position.Over() {
+		return nil, err
+	}
+	if s.process == nil {
+		if err := s.Start(ctx, 0); err != nil {
+			return nil, err
+		}
+	}
+	move, err := s.ask(ctx, &position, budget.Time+s.Reserve)
+	if err != nil {
+		return nil, s.fault(err)
+	}
+	s.known, s.side, s.movedAt = position.Board, position.Side, time.Now()
+	s.known.Set(move, position.Side)
+	return []sdk.Move{{Cells: []sdk.Cell{move}}}, nil
+}
+
+func (s *Solver) ask(ctx context.Context, pos *rules.Position, limit time.Duration) (sdk.Cell, error) {
+	time.Sleep(time.Until(s.movedAt.Add(breath)))
+	var request []string
+	if reply, ok := s.onlyNews(pos); ok {
+		request = []string{"TURN " + reply.String()}
+	} else {
+		// Not every engine clears its board for BOARD, but all do for START.
+		if err := s.newGame(ctx, &pos.Board); err != nil {
+			return sdk.Cell{}, err
+		}
+		request = boardRequest(pos)
+	}
+	s.process.send(append([]string{
+		fmt.Sprint("INFO timeout_turn ", limit.Milliseconds()), "INFO time_left 2147483647",
+	}, request...)...)
+	match, err := s.process.await(ctx, limit+s.Patience, request[0], moveReply)
+	if err != nil {
+		return sdk.Cell{}, err
+	}
+	x, _ := strconv.Atoi(match[1]) // the pattern lets only numbers through
+	y, _ := strconv.Atoi(match[2])
+	move := sdk.Cell{X: x, Y: y}
+	if err := pos.Board.Check(move, pos.Side); err != nil {
+		return sdk.Cell{}, fmt.Errorf("it played the illegal move %v: %w", move, err)
+	}
+	return move, nil
+}
+
+// onlyNews returns the opponent's stone, if that is all that the engine does not know of pos.
+func (s *Solver) onlyNews(pos *rules.Position) (sdk.Cell, bool) {
+	if pos.Side != s.side {
+		return sdk.Cell{}, false
+	}
+	for c, stone := range pos.Board.All() {
+		if stone == s.side.Other() && s.known.Contains(c) && s.known.At(c) == rules.None {
+			after := s.known
+			after.Set(c, stone)
+			return c, after == pos.Board
+		}
+	}
+	return sdk.Cell{}, false
+}
+
+var ruleNumbers = map[rules.Rule]int{rules.Freestyle: 0, rules.Standard: 1, rules.Renju: 4}
+
+func (s *Solver) newGame(ctx context.Context, b *rules.Board) error {
+	start := fmt.Sprint("START ", b.Cols())
+	if b.Cols() != b.Rows() {
+		start = fmt.Sprintf("RECTSTART %d,%d", b.Cols(), b.Rows())
+	}
+	s.process.send(start)
+	if _, err := s.process.await(ctx, startPatience, start, okReply); err != nil {
+		return err
+	}
+	s.process.send(fmt.Sprint("INFO rule ", ruleNumbers[b.Rule()]), "INFO timeout_match 0")
+	for _, key := range slices.Sorted(maps.Keys(s.Info)) {
+		s.process.send(fmt.Sprint("INFO ", key, " ", s.Info[key]))
+	}
+	return nil
+}
+
+// boardRequest lists the stones by turns, ending with the opponent's, because many engines
+// take them as moves whatever their owner is said to be.
+func boardRequest(pos *rules.Position) []string {
+	stones := map[rules.Stone][]sdk.Cell{}
+	for c, stone := range pos.Board.All() {
+		stones[stone] = append(stones[stone], c)
+	}
+	own, theirs := stones[pos.Side], stones[pos.Side.Other()]
+	if len(own)+len(theirs) == 0 {
+		return []string{"BEGIN"}
+	}
+	byAge := func(a, b sdk.Cell) int { return slices.Index(pos.History, a) - slices.Index(pos.History, b) }
+	slices.SortStableFunc(own, byAge)
+	slices.SortStableFunc(theirs, byAge)
+	lines := []string{"BOARD"}
+	for back := max(len(own), len(theirs)); back > 0; back-- {
+		if back <= len(own) {
+			lines = append(lines, own[len(own)-back].String()+",1")
+		}
+		if back <= len(theirs) {
+			lines = append(lines, theirs[len(theirs)-back].String()+",2")
+		}
+	}
+	return append(lines, "DONE")
+}
