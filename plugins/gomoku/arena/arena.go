@@ -1,0 +1,156 @@
+package arena
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/record"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
+	"github.com/gridpilot/gridpilot/sdk"
+	"github.com/gridpilot/gridpilot/sdk/files"
+)
+
+// maxForfeits in a row end the run, since a solver that cannot play tells nothing.
+const maxForfeits = 6
+
+// A run is one contest in progress.
+type run struct {
+	Contest
+	*Settings
+	host     sdk.Host
+	details  details
+	sgf      []byte
+	forfeits int
+}
+
+// Run plays the contest, saving the games as they end, and says the result even when ctx ends.
+func (s *Settings) Run(ctx context.Context, host sdk.Host, c Contest) (sdk.Outcome, error) {
+	setup, err := host.Setup(ctx)
+	if err != nil {
+		return sdk.Outcome{}, err
+	}
+	openings, err := s.openings(c, setup.Seed)
+	if err != nil {
+		return sdk.Outcome{}, err
+	}
+	r := &run{Contest: c, Settings: s, host: host}
+	if err := r.resume(setup.Details); err != nil {
+		return sdk.Outcome{}, err
+	}
+	outcome, err := r.play(ctx, openings, setup.Seed)
+	if r.details.Arena.played() == 0 {
+		_ = os.Remove(r.details.Arena.File) // it is empty, and does no harm if it stays
+		return outcome, err
+	}
+	return outcome, errors.Join(err, host.Say(context.WithoutCancel(ctx), r.details.Arena.table()))
+}
+
+// resume takes up where a crashed plugin left off, or else claims a new file.
+func (r *run) resume(earlier json.RawMessage) (err error) {
+	if json.Unmarshal(earlier, &r.details) == nil && r.details.Arena.File != "" {
+		r.sgf, err = os.ReadFile(r.details.Arena.File)
+		return err
+	}
+	folder := string(r.Save)
+	if folder == "" {
+		if folder, err = files.DataDir(); err != nil {
+			return err
+		}
+		folder = filepath.Join(folder, "gomoku", "arena")
+	}
+	var file *os.File
+	if err = os.MkdirAll(folder, 0o750); err == nil {
+		file, err = os.CreateTemp(folder, time.Now().Format("2006-01-02-150405")+"-*.sgf")
+	}
+	if err != nil {
+		return &sdk.Error{Key: "arena.save", Message: "cannot save the games: " + err.Error()}
+	}
+	r.details = details{Arena: standing{File: file.Name()}}
+	return file.Close()
+}
+
+func (r *run) play(ctx context.Context, openings []*rules.Game, seed uint64) (sdk.Outcome, error) {
+	tables := make([]table, min(max(r.Parallel, 1), r.Games))
+	for i := range tables {
+		tables[i].drawAfter = r.DrawAfter
+		defer tables[i].close()
+		if err := tables[i].open(ctx, r.host, r.Contest); err != nil {
+			return sdk.Outcome{}, err
+		}
+	}
+	s := &r.details.Arena
+	s.Player.Name, s.Opponent.Name = nameOf(tables[0].solvers[0].Info()), nameOf(tables[0].solvers[1].Info())
+	if err := r.host.Show(ctx, sdk.View{Status: s.status(), Done: s.played(), Total: r.Games}); err != nil {
+		return sdk.Outcome{}, err
+	}
+
+	var playing sync.WaitGroup
+	defer playing.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	// Games are counted in the order of their numbers, so that quick ones do not sway the
+	// sequential test and the result does not depend on how many are played at a time.
+	bouts := make([]chan bout, r.Games)
+	for i := range bouts {
+		bouts[i] = make(chan bout, 1)
+	}
+	var next atomic.Int64
+	next.Store(int64(s.played()))
+	for i := range tables {
+		playing.Go(func() {
+			for n := int(next.Add(1) - 1); n < r.Games; n = int(next.Add(1) - 1) {
+				b, err := tables[i].play(ctx, n, openings[n/2%len(openings)], seed)
+				if err != nil {
+					return
+				}
+				bouts[n] <- b
+			}
+		})
+	}
+	for s.played() < r.Games {
+		select {
+		case <-ctx.Done():
+			return sdk.Outcome{}, ctx.Err()
+		case b := <-bouts[s.played()]:
+			if err := r.count(ctx, b); err != nil {
+				return sdk.Outcome{}, err
+			}
+		}
+		if s.SPRT != nil && s.SPRT.Accepted != "" {
+			return sdk.Outcome{Reason: "the sequential test accepts " + s.SPRT.Accepted}, nil
+		}
+	}
+	return sdk.Outcome{Reason: "all games are played"}, nil
+}
+
+// count saves a game, and tells the host of it.
+func (r *run) count(ctx context.Context, b bout) error {
+	s := &r.details.Arena
+	rec := record.Record{Game: b.game, Black: s.Player.Name + " (player)", White: s.Opponent.Name + " (opponent)", Date: time.Now()}
+	if b.side == rules.White {
+		rec.Black, rec.White = rec.White, rec.Black
+	}
+	r.sgf = append(r.sgf, rec.SGF()...)
+	if err := files.Write(s.File, r.sgf); err != nil {
+		return fmt.Errorf("saving the games: %w", err)
+	}
+	r.details.add(b, r.SPRT)
+	if err := r.host.Count(ctx, sdk.Tally{Moves: b.usage[0].Moves + b.usage[1].Moves, Details: r.details}); err != nil {
+		return err
+	}
+	if r.forfeits++; b.fault == nil {
+		r.forfeits = 0
+	} else if r.forfeits == maxForfeits {
+		return fmt.Errorf("%d games in a row were forfeited; %w", maxForfeits, b.fault)
+	} else if err := r.host.Say(ctx, b.fault.Error()); err != nil {
+		return err
+	}
+	return r.host.Show(ctx, sdk.View{Status: s.status(), Done: s.played(), Total: r.Games})
+}
