@@ -1,0 +1,256 @@
+// Package autosave keeps every match in a folder of its own: one SGF file a game, and
+// match.json for what SGF cannot hold. A lock keeps each folder to one run.
+package autosave
+
+import (
+	"cmp"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/record"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
+	"github.com/gridpilot/gridpilot/sdk/files"
+)
+
+// The oldest matches of a store, and the oldest games of a match, are deleted past these.
+const (
+	MaxMatches = 50
+	MaxGames   = 1000
+)
+
+const (
+	version  = 1
+	infoFile = "match.json"
+	lockFile = "lock"
+)
+
+var (
+	folderName = regexp.MustCompile(`^\d{8}-\d{6}-[a-z2-7]{6}$`)
+	gameName   = regexp.MustCompile(`^game-(\d+)\.sgf$`)
+)
+
+// Info is the content of match.json.
+type Info struct {
+	Version int        `json:"version"`
+	Spec    match.Spec `json:"spec"`
+	// Token is the client's claim to its seat.
+	Token string `json:"token,omitempty"`
+	// Agreed is the number of the last game whose result both ends have agreed.
+	Agreed int `json:"agreed,omitempty"`
+	// Closed says that the players have parted, so that there is nothing to resume.
+	Closed bool `json:"closed,omitempty"`
+}
+
+// A Store is the folder that holds the matches. With no Dir it keeps nothing.
+type Store struct{ Dir string }
+
+// Default returns the store in the user's data folder.
+func Default() (Store, error) {
+	dir, err := files.DataDir()
+	if err != nil {
+		return Store{}, err
+	}
+	return Store{filepath.Join(dir, "gomoku")}, nil
+}
+
+// A Save is the folder of one match. Its writes report no error, because a full disk should
+// not stop a game: the first failure is logged, and each write tries again.
+type Save struct {
+	// Info is written by [Save.WriteInfo].
+	Info Info
+	// Number is that of the last game, or 0. Game is that game as it was found.
+	Number int
+	Game   *rules.Game
+	// Touched is when the match was last known to be alive, as it was found.
+	Touched time.Time
+
+	dir    string
+	lock   *flock.Flock
+	failed bool
+}
+
+// New returns a save for a new match. It leaves no folder until something is written.
+func (s Store) New(spec match.Spec) *Save {
+	save := &Save{Info: Info{Version: version, Spec: spec}}
+	if s.Dir != "" {
+		save.dir = filepath.Join(s.Dir, time.Now().Format("20060102-150405-")+strings.ToLower(rand.Text()[:6]))
+	}
+	return save
+}
+
+// Claim returns the latest match that no run holds and that passes the test, or nil.
+// The caller must release it.
+func (s Store) Claim(wanted func(*Save) bool) *Save {
+	for _, save := range s.list() {
+		// Look before locking: a lock held in passing would turn away the run that owns the match.
+		if save.read() != nil || !wanted(save) || !save.tryLock() {
+			continue
+		}
+		if save.read() == nil && wanted(save) {
+			return save
+		}
+		save.Release()
+	}
+	return nil
+}
+
+// list returns the matches unread, the latest first.
+func (s Store) list() []*Save {
+	entries, _ := os.ReadDir(s.Dir) // a store that is not there yet is empty
+	var saves []*Save
+	for _, e := range entries {
+		if info, err := e.Info(); err == nil && e.IsDir() && folderName.MatchString(e.Name()) {
+			saves = append(saves, &Save{dir: filepath.Join(s.Dir, e.Name()), Touched: info.ModTime()})
+		}
+	}
+	slices.SortFunc(saves, func(a, b *Save) int { return cmp.Or(b.Touched.Compare(a.Touched), cmp.Compare(b.dir, a.dir)) })
+	return saves
+}
+
+func (s Store) prune() {
+	saves := s.list()
+	for _, save := range saves[min(len(saves), MaxMatches):] {
+		if save.tryLock() {
+			save.Discard()
+		}
+	}
+}
+
+func (s *Save) tryLock() bool {
+	lock := flock.New(filepath.Join(s.dir, lockFile))
+	if ok, err := lock.TryLock(); err != nil || !ok {
+		return false
+	}
+	s.lock = lock
+	return true
+}
+
+func (s *Save) read() error {
+	data, err := files.ReadText(filepath.Join(s.dir, infoFile), 1<<20)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, &s.Info); err != nil {
+		return err
+	}
+	if s.Info.Version != version {
+		return fmt.Errorf("version %d is not known", s.Info.Version)
+	}
+	entries, err := os.ReadDir(s.dir)
+	if err != nil {
+		return err
+	}
+	for _, e := range entries {
+		if m := gameName.FindStringSubmatch(e.Name()); m != nil {
+			n, _ := strconv.Atoi(m[1])
+			s.Number = max(s.Number, n)
+		}
+	}
+	if s.Number > 0 {
+		s.Game, err = s.ReadGame(s.Number)
+	}
+	return err
+}
+
+// Folder returns the path of the folder, or nothing if it has not been made.
+func (s *Save) Folder() string {
+	if s.lock == nil {
+		return ""
+	}
+	return s.dir
+}
+
+// Is reports whether the save is that folder.
+func (s *Save) Is(folder string) bool { return s.dir == folder }
+
+// Unfinished reports whether the last game was found begun and not over.
+func (s *Save) Unfinished() bool { return s.Game != nil && s.Game.Len() > 0 && !s.Game.Result().Over() }
+
+func gameFile(number int) string { return fmt.Sprintf("game-%04d.sgf", number) }
+
+// ReadGame returns a game of the match.
+func (s *Save) ReadGame(number int) (*rules.Game, error) {
+	rec, err := record.Load(filepath.Join(s.dir, gameFile(number)), record.Options{})
+	return rec.Game, err
+}
+
+// WriteGame saves a game under its number.
+func (s *Save) WriteGame(number int, rec record.Record) {
+	if s.lock == nil {
+		s.WriteInfo()
+	}
+	s.write(gameFile(number), rec.SGF())
+	if number > s.Number && number > MaxGames && s.lock != nil {
+		_ = os.Remove(filepath.Join(s.dir, gameFile(number-MaxGames))) // the user may have moved it
+	}
+	s.Number = number
+}
+
+// WriteInfo saves [Save.Info].
+func (s *Save) WriteInfo() {
+	data, _ := json.MarshalIndent(s.Info, "", "  ") // no field can fail
+	s.write(infoFile, append(data, '\n'))
+}
+
+func (s *Save) write(name string, data []byte) {
+	if s.dir == "" {
+		return
+	}
+	err := s.create()
+	if err == nil {
+		err = files.Write(filepath.Join(s.dir, name), data)
+	}
+	if err != nil && !s.failed {
+		slog.Warn("the game goes on, but cannot be autosaved", "error", err)
+	}
+	s.failed = err != nil
+}
+
+func (s *Save) create() error {
+	if s.lock != nil {
+		return nil
+	}
+	if err := os.MkdirAll(s.dir, 0o700); err != nil {
+		return err
+	}
+	if !s.tryLock() {
+		return errors.New("cannot lock " + s.dir)
+	}
+	Store{filepath.Dir(s.dir)}.prune()
+	return nil
+}
+
+// Touch notes that the match is alive although nobody has moved.
+func (s *Save) Touch() {
+	if s.lock != nil {
+		_ = os.Chtimes(s.dir, time.Time{}, time.Now()) // at worst the match seems older than it is
+	}
+}
+
+// Release lets other runs claim the match.
+func (s *Save) Release() {
+	if s.lock != nil {
+		_ = s.lock.Close() // the lock goes with the process in any case
+	}
+}
+
+// Discard releases the match and deletes it.
+func (s *Save) Discard() {
+	s.Release() // Windows cannot delete an open file
+	if s.lock != nil {
+		_ = os.RemoveAll(s.dir) // what is left is pruned another time
+	}
+	s.lock = nil
+}

@@ -1,0 +1,99 @@
+package peer
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"time"
+
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
+)
+
+// maxMistakes is how many refused lines one connection may send before it is closed.
+const maxMistakes = 100
+
+// after ends the match through f, unless the timer is stopped or set again first.
+func (m *Match) after(d time.Duration, f func()) {
+	m.stopTimer()
+	deadline := time.Now().Add(d)
+	m.deadline, m.timer = deadline, time.AfterFunc(d, func() {
+		_ = m.update(func() error {
+			if m.timer != nil && m.deadline.Equal(deadline) {
+				f()
+			}
+			return nil
+		})
+	})
+}
+
+func (m *Match) stopTimer() {
+	if m.timer != nil {
+		m.timer.Stop()
+		m.timer = nil
+	}
+}
+
+func (m *Match) startGrace() {
+	m.after(m.opts.Grace, func() {
+		m.end(Lost, "the other end did not come back within the grace time of %v", m.opts.Grace)
+	})
+}
+
+// link makes c the seated connection, in place of any other.
+func (m *Match) link(c *conn, solver string) {
+	if m.conn != nil {
+		m.conn.close()
+	}
+	m.conn, m.met, m.theyOffer = c, true, false
+	m.spec.Opponent = match.Seat{Solver: solver}
+	if m.save.Info.Spec != m.spec {
+		m.save.Info.Spec = m.spec
+		m.save.WriteInfo()
+	}
+	if !m.leaving {
+		m.stopTimer()
+	}
+}
+
+// converse handles the messages of a seated connection until it fails, or is silent for too long.
+func (m *Match) converse(c *conn, silence time.Duration) {
+	var err error
+	for mistakes := 0; err == nil; {
+		var deadline time.Time
+		if silence > 0 {
+			deadline = time.Now().Add(silence)
+		}
+		var msg message
+		if msg, err = c.read(deadline); err != nil {
+			break
+		}
+		err = m.update(func() error {
+			if m.conn != c {
+				return net.ErrClosed
+			}
+			return m.receive(msg)
+		})
+		if r, ok := errors.AsType[*refusal](err); ok && mistakes < maxMistakes {
+			c.send(r.line())
+			mistakes, err = mistakes+1, nil
+		}
+	}
+	c.fail(err)
+	_ = m.update(func() error {
+		if m.conn == c {
+			slog.Debug("the link is down", "error", err)
+			if m.conn = nil; !m.leaving {
+				m.startGrace()
+			}
+		}
+		return nil
+	})
+}
+
+// send drops the line if the link is down: the next connection makes up for it.
+func (m *Match) send(format string, args ...any) {
+	if m.conn != nil {
+		m.conn.send(fmt.Sprintf(format, args...))
+	}
+}
