@@ -19,6 +19,7 @@ const (
 	Local  Mode = "local"
 	Server Mode = "server"
 	Client Mode = "client"
+	Screen Mode = "screen"
 )
 
 // A Seat says who plays one side. The zero value is a person.
@@ -119,6 +120,7 @@ const (
 	Up      Phase = "up"
 	Down    Phase = "down"    // the peer has until the deadline to come back
 	Leaving Phase = "leaving" // a goodbye has yet to be answered
+	Closed  Phase = "closed"
 )
 
 // A Link describes the connection to a peer.

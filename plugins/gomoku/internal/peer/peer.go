@@ -39,8 +39,8 @@ type Options struct {
 
 // An Ending says why a match is over.
 type Ending struct {
-	Kind   EndingKind
-	Reason string
+	Kind   EndingKind `json:"kind"`
+	Reason string     `json:"reason"`
 }
 
 // An EndingKind is a way for a match to end.
@@ -220,6 +220,8 @@ func (m *Match) State() match.State {
 	defer m.mu.Unlock()
 	link := &match.Link{Phase: match.Waiting, Addresses: m.addresses, WeOffer: m.weOffer, TheyOffer: m.theyOffer}
 	switch {
+	case m.ending != nil:
+		link.Phase = match.Closed
 	case m.leaving:
 		link.Phase = match.Leaving
 	case m.conn != nil:

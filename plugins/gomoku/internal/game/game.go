@@ -1,0 +1,72 @@
+// Package game is gomoku as the host sees it: its settings, its referee, and the choice of mode.
+package game
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/autosave"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/classic"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/peer"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/screen"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/table"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/web"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
+	"github.com/gridpilot/gridpilot/sdk"
+	"github.com/gridpilot/gridpilot/sdk/page"
+)
+
+//go:embed demo.yaml
+var demo string
+
+// Part is the game as a plugin offers it.
+var Part = sdk.Game{
+	Name:    "gomoku",
+	About:   "five in a row: in a page, over TCP, or on another program's board",
+	Solver:  classic.Part.Name,
+	Standby: classic.Part.Name,
+	Looks:   sdk.Looks{MinSide: rules.MinSize, MaxSide: rules.MaxSize, MinKinds: 3, MaxKinds: 3, Empty: true},
+	Demo:    demo,
+	New:     func() sdk.Player { return New() },
+}
+
+// Run plays in the mode of the settings.
+func (g *Game) Run(ctx context.Context, host sdk.Host) (sdk.Outcome, error) {
+	store, err := autosave.Default()
+	if err != nil {
+		slog.Warn("games will not be autosaved", "error", err)
+	}
+	if match.Mode(g.Mode) == match.Screen {
+		return screen.Run(ctx, host, screen.Config{
+			Solver: machine(g.Player), Rule: g.rule, Side: g.side, Games: *cmp.Or(g.Games, new(1)), Grace: g.Grace, Store: store,
+		})
+	}
+	t := table.New(host, table.Config{
+		Spec:   match.Spec{Mode: match.Mode(g.Mode), Rule: g.rule, Size: g.Size, Side: g.side, Address: g.Address, Secret: g.Secret},
+		Player: g.Player, Opponent: g.Opponent, Opening: g.opening, Games: g.Games,
+		ResumeLocal: *cmp.Or(g.Resume, new(false)),
+		Link:        peer.Options{Grace: g.Grace, Timeout: g.Timeout, Resume: *cmp.Or(g.Resume, new(true)), Store: store},
+	})
+	ln, err := host.Listen(ctx, fmt.Sprintf("127.0.0.1:%d", g.Page))
+	if err != nil {
+		return sdk.Outcome{}, &sdk.Error{Message: "cannot serve the page: " + err.Error(), Hint: "set gomoku.page_port to 0, for any free port"}
+	}
+	url, server := page.Serve(ln, web.Handler(t))
+	defer func() {
+		// An open page gets the last state before its connection goes.
+		flush, cancel := context.WithTimeout(context.WithoutCancel(ctx), 500*time.Millisecond)
+		defer cancel()
+		if server.Shutdown(flush) != nil {
+			_ = server.Close() // the run's outcome is the news
+		}
+	}()
+	if err := host.Say(ctx, "the board is at "+url); err != nil {
+		return sdk.Outcome{}, err
+	}
+	return t.Run(ctx)
+}

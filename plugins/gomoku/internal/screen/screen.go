@@ -1,0 +1,330 @@
+// Package screen plays gomoku on another program's board: it reads the stones, works out
+// whose turn it is and which are ours, clicks, and sees the stone appear.
+package screen
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/autosave"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/report"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
+	"github.com/gridpilot/gridpilot/sdk"
+)
+
+// Waits are counted in ticks, each a wait of the host that ran out. So the time in which the
+// person has the mouse, or the board is out of sight, counts toward none of them.
+const (
+	tick = time.Second
+	// joinTicks lets the other side move first before we take a still board for our turn.
+	joinTicks = 2
+	// clickTicks is how long a stone may take to show. Where it may not have been our turn,
+	// probeTicks leaves the other side time to finish thinking.
+	clickTicks, probeTicks = 5, 15
+	// coverTicks is how long a dialog or an overlay stays before it is taken for the end of a game.
+	coverTicks = 2
+	// restartTicks is how long a new game may take to begin.
+	restartTicks = 10
+)
+
+const (
+	// maxTries is how many clicks, or restarts, may fail in a row.
+	maxTries = 5
+	// maxStrays is how many of "our" stones may appear by themselves before the game is taken
+	// for a demonstration.
+	maxStrays = 2
+)
+
+// Config holds the settings of the mode.
+type Config struct {
+	Solver sdk.SolverSection
+	Rule   rules.Rule
+	// Side is ours in the first game, or None to work it out.
+	Side rules.Stone
+	// Games is the number to play. Zero is no limit.
+	Games int
+	// Grace is how long the board may be beyond reading.
+	Grace time.Duration
+	Store autosave.Store
+}
+
+// An ended is an error that ends the run with an outcome.
+type ended struct{ sdk.Outcome }
+
+func (e ended) Error() string { return e.Reason }
+
+func lostBoard(format string, args ...any) error {
+	return ended{sdk.Outcome{End: sdk.LostBoard, Reason: fmt.Sprintf(format, args...)}}
+}
+
+type player struct {
+	Config
+	host   sdk.Host
+	setup  sdk.Setup
+	solver sdk.SolverClient
+	random *rand.Rand
+	save   *autosave.Save
+	games  []match.Played
+
+	reading sdk.Grid
+	// still counts the ticks for which the reading has stood, and obscured those without a usable one.
+	still, obscured int
+	game            *tracker
+	// closed says that nothing more will be played in game, and restarts counts our tries to leave it.
+	closed   bool
+	restarts int
+	pending  *click
+	misses   int
+	pace     float64
+}
+
+// Run plays until the games are played, the board is lost or ctx ends.
+func Run(ctx context.Context, host sdk.Host, cfg Config) (sdk.Outcome, error) {
+	p := &player{Config: cfg, host: host, pace: 1, save: cfg.Store.New(match.Spec{Mode: match.Screen, Rule: cfg.Rule})}
+	defer p.save.Release()
+	err := p.begin(ctx)
+	for err == nil {
+		err = p.step(ctx)
+	}
+	if end, ok := errors.AsType[ended](err); ok {
+		return end.Outcome, nil
+	}
+	return sdk.Outcome{}, err
+}
+
+func (p *player) begin(ctx context.Context) (err error) {
+	if p.setup, err = p.host.Setup(ctx); err != nil {
+		return err
+	}
+	if len(p.setup.Details) > 0 {
+		var before report.Details
+		if err := json.Unmarshal(p.setup.Details, &before); err != nil {
+			return fmt.Errorf("reading the summary so far: %w", err)
+		}
+		p.games, p.Side = before.Games, rules.None
+	}
+	p.random = rand.New(rand.NewPCG(p.setup.Seed, 0))
+	if err := p.host.Count(ctx, sdk.Tally{Details: report.NewDetails(p.games, "")}); err != nil {
+		return err
+	}
+	if p.solver, err = p.host.OpenSolver(ctx, p.Solver, sdk.StandIn); err != nil {
+		return err
+	}
+	return p.host.Say(ctx, fmt.Sprintf("%v on the screen, with %s", p.Rule, p.solver.Info().Name))
+}
+
+// step takes one look at the board, and acts on it.
+func (p *player) step(ctx context.Context) error {
+	board, err := p.host.Await(ctx, sdk.Wait{Unlike: p.reading, Timeout: tick})
+	if err != nil {
+		return err
+	}
+	if board.State != sdk.AtRest {
+		return p.unseen(ctx, board.State)
+	}
+	if _, err := rules.NewBoard(p.Rule, board.Grid.Cols, board.Grid.Rows); err != nil {
+		return &sdk.Error{Message: err.Error(), Hint: "correct board.rows and board.cols"}
+	}
+	if p.still++; !board.Grid.Equal(p.reading) {
+		p.reading, p.still = board.Grid, 0
+	}
+	if p.game != nil && !p.game.continues(p.reading) {
+		if p.still == 0 && !p.closed {
+			return nil // look again, so that one bad frame does not end a game
+		}
+		if err := p.leaveGame(ctx); err != nil {
+			return err
+		}
+	}
+	if p.game == nil {
+		p.game, p.Side = join(p.reading, p.Rule, p.Side), rules.None
+		p.closed, p.restarts, p.pending, p.misses = false, 0, nil, 0
+	}
+	if p.closed {
+		return p.awaitNewGame(ctx)
+	}
+	if err := p.observe(ctx); err != nil {
+		return err
+	}
+	return p.act(ctx)
+}
+
+// observe brings the game up to date with the reading, and settles the fate of the last click.
+func (p *player) observe(ctx context.Context) error {
+	if fresh, _ := p.game.news(p.reading); p.setup.DryRun && p.pending != nil && len(fresh) == 1 {
+		p.pending = &click{cell: fresh[0]} // the person made the move, there or elsewhere
+	}
+	before := len(p.game.stones)
+	landed := p.game.observe(p.reading, p.pending, p.still > 0)
+	if len(p.game.stones) > before {
+		p.pending, p.misses = nil, 0
+		p.autosave()
+	} else if p.pending != nil && p.still > 0 {
+		p.pending.late = true
+	}
+	if landed && !p.setup.DryRun {
+		return p.host.Count(ctx, sdk.Tally{Moves: 1})
+	}
+	return nil
+}
+
+func (p *player) act(ctx context.Context) error {
+	unsure := p.game.side() == rules.None
+	switch {
+	case p.game.over() || p.game.strays >= maxStrays && !p.game.played() && !p.setup.DryRun:
+		if err := p.closeGame(ctx); err != nil {
+			return err
+		}
+		return p.awaitNewGame(ctx)
+	case !p.game.plausible(p.reading):
+		return p.endure(ctx, "the stones that can be read are not those of a gomoku game")
+	}
+	p.obscured = 0
+	switch {
+	case !p.game.ourTurn():
+		return p.show(ctx, "waiting for the other side")
+	case p.pending == nil && unsure && p.still < joinTicks:
+		return p.show(ctx, "watching to see whose turn it is")
+	case p.pending == nil || p.pending.interrupted && p.pending.late:
+		return p.move(ctx)
+	case p.setup.DryRun || p.still < clickTicks || unsure && p.still < probeTicks:
+		return nil
+	}
+	p.misses, p.pace = p.misses+1, min(2*p.pace, 8)
+	if err := p.host.Count(ctx, sdk.Tally{Misses: 1}); err != nil {
+		return err
+	}
+	if p.misses == maxTries {
+		return lostBoard("the game took none of %d clicks, the last at %s", maxTries, rules.PointName(p.pending.cell, p.reading.Rows))
+	}
+	return p.move(ctx)
+}
+
+// unseen handles a tick without a board. What covers it is often the announcement of a result.
+func (p *player) unseen(ctx context.Context, state sdk.BoardState) error {
+	if p.game != nil && state != sdk.Moving && p.obscured >= coverTicks {
+		if !p.closed {
+			if err := p.inferEnd(ctx); err != nil {
+				return err
+			}
+		}
+		if p.closed {
+			p.still++
+			return p.awaitNewGame(ctx)
+		}
+	}
+	return p.endure(ctx, map[sdk.BoardState]string{
+		sdk.Moving:     "the board does not come to rest",
+		sdk.Unreadable: "the board cannot be read",
+		sdk.Dialog:     "a dialog is open",
+	}[state])
+}
+
+// endure waits out a board that cannot be played on, for the grace time.
+func (p *player) endure(ctx context.Context, trouble string) error {
+	if p.obscured++; time.Duration(p.obscured)*tick > p.Grace {
+		return lostBoard("%s, and has been so for %v", trouble, p.Grace)
+	}
+	return p.show(ctx, trouble)
+}
+
+// inferEnd closes the game if the move that we could not see was bound to win it.
+func (p *player) inferEnd(ctx context.Context) error {
+	if pos := p.game.position(); p.pending != nil && !p.setup.DryRun && pos.Board.Wins(p.pending.cell, pos.Side) {
+		p.game.add(p.pending.cell, sdk.Unknown, us)
+		if err := p.host.Count(ctx, sdk.Tally{Moves: 1}); err != nil {
+			return err
+		}
+		return p.closeGame(ctx)
+	}
+	// A quick opponent's winning reply can hide our last stone along with its own.
+	game := *p.game
+	game.marks, game.stones = game.marks.Clone(), slices.Clone(game.stones)
+	if p.pending != nil && !p.setup.DryRun {
+		game.add(p.pending.cell, sdk.Unknown, us)
+	}
+	c, ok := game.theirWin()
+	if !ok {
+		return nil
+	}
+	game.add(c, sdk.Unknown, them)
+	p.game = &game
+	return p.closeGame(ctx)
+}
+
+// leaveGame drops a game whose stones have gone: it was restarted, or moves were taken back.
+func (p *player) leaveGame(ctx context.Context) error {
+	if wiped := p.reading.Count(markA)+p.reading.Count(markB) <= 1; wiped && !p.closed {
+		if err := p.inferEnd(ctx); err != nil {
+			return err
+		}
+	}
+	if !p.closed && p.game.played() {
+		slog.Warn("stones left the board before the game was over; playing on from what is there", "moves", len(p.game.stones))
+	}
+	p.game = nil
+	return nil
+}
+
+// closeGame records a game that is over, if we played in it.
+func (p *player) closeGame(ctx context.Context) error {
+	p.closed, p.still, p.obscured = true, 0, 0
+	if !p.game.played() {
+		return nil
+	}
+	p.autosave()
+	result := rules.Result{Winner: p.game.position().Board.Winner(), By: rules.Decision}
+	p.games = append(p.games, match.Played{Result: result.String(), Side: p.game.side(), Moves: p.game.moves()})
+	err := errors.Join(
+		p.show(ctx, "the game is over"),
+		p.host.Say(ctx, report.Verdict(p.games)),
+		p.host.Count(ctx, sdk.Tally{Details: report.NewDetails(p.games, p.save.Folder())}),
+	)
+	if err == nil && p.Games > 0 && len(p.games) >= p.Games {
+		return ended{sdk.Outcome{End: sdk.Finished, Reason: report.Tally(p.games).String()}}
+	}
+	return err
+}
+
+// awaitNewGame takes the config's restart steps, or else leaves a new game to the person.
+func (p *player) awaitNewGame(ctx context.Context) error {
+	switch {
+	case !p.setup.CanRestart || p.setup.DryRun:
+		return p.show(ctx, "waiting for a new game")
+	case p.restarts > 0 && p.still < restartTicks:
+		return nil
+	case p.restarts == maxTries:
+		return lostBoard("the restart steps began no new game in %d tries", maxTries)
+	}
+	err := p.host.Restart(ctx)
+	if errors.Is(err, sdk.ErrInterrupted) {
+		return nil
+	}
+	p.restarts, p.still = p.restarts+1, 0
+	return err
+}
+
+func (p *player) show(ctx context.Context, status string) error {
+	if p.game == nil {
+		return p.host.Show(ctx, sdk.View{Status: status})
+	}
+	return p.host.Show(ctx, report.View(p.game.position(), status))
+}
+
+// autosave keeps the game, if SGF can hold it.
+func (p *player) autosave() {
+	if !p.game.played() || p.reading.Cols != p.reading.Rows {
+		return
+	}
+	if game, err := rules.NewGame(p.Rule, p.reading.Rows, p.game.moves()...); err == nil {
+		spec := match.Spec{Side: p.game.side(), Player: match.Seat{Solver: p.solver.Info().Name}, Opponent: match.Seat{Solver: "screen"}}
+		p.save.WriteGame(len(p.games)+1, spec.Record(game))
+	}
+}

@@ -1,0 +1,269 @@
+package screen
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
+	"github.com/gridpilot/gridpilot/sdk"
+)
+
+// The two marks, as the host names them. Neither tells which side it is.
+const markA, markB sdk.Piece = 'A', 'B'
+
+// An owner is who played a stone, as far as the way in which it arrived shows.
+type owner uint8
+
+const (
+	anyone owner = iota
+	us
+	them
+)
+
+type stone struct {
+	cell  sdk.Cell
+	owner owner
+}
+
+// A tracker follows one game through readings of the screen. It takes nothing from the look
+// of a mark: a stone that appears under our click is ours, one that appears alone elsewhere
+// is theirs, and the marks, the colours and the turn follow from that.
+type tracker struct {
+	rule rules.Rule
+	// marks holds each stone's mark, or Unknown for a stone whose mark has not been legible yet.
+	marks sdk.Grid
+	// stones is in the order of play, but for the first few, which were there when we joined.
+	stones []stone
+	joined int
+	// ours is our mark, or zero. told is our side if the config gives it.
+	ours sdk.Piece
+	told rules.Stone
+	// blind lists cells that were illegible on our turn, and so hide no new stone of theirs.
+	blind []sdk.Cell
+	// strays counts stones with our mark that we did not click.
+	strays int
+}
+
+// join starts to follow the game in a reading. One illegible cell is taken for the last move
+// under its marker.
+func join(reading sdk.Grid, rule rules.Rule, told rules.Stone) *tracker {
+	t := &tracker{rule: rule, marks: sdk.NewGrid(reading.Cols, reading.Rows), told: told}
+	cells, illegible := t.news(reading)
+	if len(illegible) == 1 {
+		cells = append(cells, illegible[0])
+	}
+	for _, c := range cells {
+		t.add(c, reading.At(c), anyone)
+	}
+	t.joined = len(t.stones)
+	return t
+}
+
+func (t *tracker) add(c sdk.Cell, mark sdk.Piece, by owner) {
+	t.marks.Set(c, mark)
+	t.stones = append(t.stones, stone{c, by})
+}
+
+// news returns the cells without a known stone that now show one, and those that are illegible.
+func (t *tracker) news(reading sdk.Grid) (stones, illegible []sdk.Cell) {
+	for i, piece := range reading.Pieces {
+		switch c := (sdk.Cell{X: i % reading.Cols, Y: i / reading.Cols}); {
+		case t.marks.At(c) != sdk.Empty || piece == sdk.Empty:
+		case piece == markA || piece == markB:
+			stones = append(stones, c)
+		case !slices.Contains(t.blind, c):
+			illegible = append(illegible, c)
+		}
+	}
+	return stones, illegible
+}
+
+// continues reports whether a reading keeps every stone that has been read so far.
+func (t *tracker) continues(reading sdk.Grid) bool {
+	if reading.Cols != t.marks.Cols || reading.Rows != t.marks.Rows {
+		return false
+	}
+	return !slices.ContainsFunc(t.stones, func(s stone) bool {
+		was, is := t.marks.At(s.cell), reading.At(s.cell)
+		return was != is && was != sdk.Unknown && is != sdk.Unknown
+	})
+}
+
+// A click is a move of ours that has yet to show.
+type click struct {
+	cell sdk.Cell
+	// late says that it has not shown at once, and interrupted that it may not have been made.
+	late, interrupted bool
+}
+
+// observe takes in a reading that continues the game, and reports whether the click, which
+// may be nil, has become a stone. A steady reading is one that has stood for a while.
+func (t *tracker) observe(reading sdk.Grid, pending *click, steady bool) (landed bool) {
+	t.reread(reading)
+	fresh, illegible := t.news(reading)
+	if pending != nil && (slices.Contains(fresh, pending.cell) || slices.Contains(illegible, pending.cell)) {
+		mark, by := reading.At(pending.cell), us
+		switch {
+		case t.ours != 0 && mark == other(t.ours):
+			by = them
+		case pending.late && t.side() == rules.None && len(fresh)+len(illegible) == 1:
+			by = anyone // they may have been thinking, and have chosen the same point
+		}
+		t.add(pending.cell, mark, by)
+		landed = by != them
+		fresh, illegible = t.news(reading)
+	}
+	for _, c := range fresh {
+		by := anyone
+		if mark := reading.At(c); mark == t.ours {
+			t.strays++
+		} else if len(fresh) == 1 {
+			by = them
+		}
+		t.add(c, reading.At(c), by)
+	}
+	if steady && !t.ourTurn() && !t.over() {
+		t.guessTheirs(illegible)
+	}
+	t.learn()
+	return landed
+}
+
+// reread settles the stones whose marks were illegible. One that turns out not to be there goes.
+func (t *tracker) reread(reading sdk.Grid) {
+	for i := len(t.stones) - 1; i >= 0; i-- {
+		c := t.stones[i].cell
+		if t.marks.At(c) != sdk.Unknown {
+			continue
+		}
+		if t.marks.Set(c, reading.At(c)); reading.At(c) == sdk.Empty {
+			t.stones = slices.Delete(t.stones, i, i+1)
+			if i < t.joined {
+				t.joined--
+			}
+		}
+	}
+}
+
+// guessTheirs finds their move under a marker: the only illegible cell, or among several the
+// one that wins, since a line drawn through a five spoils its neighbours too.
+func (t *tracker) guessTheirs(illegible []sdk.Cell) {
+	p := t.position()
+	if i := slices.IndexFunc(illegible, func(c sdk.Cell) bool { return len(illegible) == 1 || p.Board.Wins(c, p.Side) }); i >= 0 {
+		t.add(illegible[i], sdk.Unknown, them)
+	}
+}
+
+// theirWin returns a point that would win for them, if it is their turn.
+func (t *tracker) theirWin() (sdk.Cell, bool) {
+	if p := t.position(); t.side() == p.Side.Other() {
+		for c := range p.Legal() {
+			if p.Board.Wins(c, p.Side) {
+				return c, true
+			}
+		}
+	}
+	return sdk.Cell{}, false
+}
+
+func (t *tracker) learn() {
+	for _, s := range t.stones {
+		switch mark := t.marks.At(s.cell); {
+		case mark == sdk.Unknown:
+		case s.owner == us: // a click outweighs a stone that a person may have played for us
+			t.ours = mark
+			return
+		case s.owner == them && t.ours == 0:
+			t.ours = other(mark)
+		}
+	}
+}
+
+func other(mark sdk.Piece) sdk.Piece { return markA + markB - mark }
+
+func sideAt(ply int) rules.Stone { return rules.Black + rules.Stone(ply%2) }
+
+// side returns our side, or None while nothing shows it.
+func (t *tracker) side() rules.Stone {
+	for i, s := range slices.Backward(t.stones) {
+		switch s.owner {
+		case us:
+			return sideAt(i)
+		case them:
+			return sideAt(i).Other()
+		}
+	}
+	return t.told
+}
+
+// ourTurn is true while our side is not known: a board that stands still is likely to be waiting for us.
+func (t *tracker) ourTurn() bool { return t.side() != sideAt(len(t.stones)).Other() }
+
+// played reports whether any stone came of a click of ours.
+func (t *tracker) played() bool {
+	return slices.ContainsFunc(t.stones, func(s stone) bool { return s.owner == us })
+}
+
+// plausible reports whether the sides can have moved in turn, with nothing hidden that matters.
+func (t *tracker) plausible(reading sdk.Grid) bool {
+	lead := t.marks.Count(markA) - t.marks.Count(markB)
+	_, illegible := t.news(reading)
+	return max(lead, -lead) <= 1+t.marks.Count(sdk.Unknown) && (len(illegible) <= 1 || t.played() && t.ourTurn())
+}
+
+// ourMark returns our mark, or the best guess at it. It is not sure if either would fit.
+func (t *tracker) ourMark() (mark sdk.Piece, sure bool) {
+	lead := t.marks.Count(markA) - t.marks.Count(markB)
+	if t.ours != 0 || lead == 0 {
+		return cmp.Or(t.ours, markA), t.ours != 0 || t.marks.Count(markA) == 0
+	}
+	// The mark that leads has just moved, unless the other has caught up under a marker.
+	leader := markA
+	if lead < 0 {
+		leader = markB
+	}
+	if leaderMoves := t.marks.Count(sdk.Unknown)%2 == 1; leaderMoves == t.ourTurn() {
+		return leader, true
+	}
+	return other(leader), true
+}
+
+// position returns the game in colours.
+func (t *tracker) position() *rules.Position {
+	board, _ := rules.NewBoard(t.rule, t.marks.Cols, t.marks.Rows) // the size was checked on reading
+	p := &rules.Position{Board: board, Side: sideAt(len(t.stones))}
+	side := cmp.Or(t.side(), p.Side)
+	mark, _ := t.ourMark()
+	for i, s := range t.stones {
+		colour := side.Other()
+		if is := t.marks.At(s.cell); is == mark || is == sdk.Unknown && sideAt(i) == side {
+			colour = side
+		}
+		p.Board.Set(s.cell, colour)
+		if i >= t.joined {
+			p.History = append(p.History, s.cell)
+		}
+	}
+	return p
+}
+
+func (t *tracker) over() bool { return t.position().Over() }
+
+// moves lists the stones with the sides in turn. Those that we found on joining are in no true order.
+func (t *tracker) moves() []sdk.Cell {
+	p := t.position()
+	var bySide [rules.White + 1][]sdk.Cell
+	for _, s := range t.stones {
+		side := p.Board.At(s.cell)
+		bySide[side] = append(bySide[side], s.cell)
+	}
+	moves := []sdk.Cell{}
+	for i := range len(t.stones) {
+		for _, cells := range bySide {
+			if i < len(cells) {
+				moves = append(moves, cells[i])
+			}
+		}
+	}
+	return moves
+}
