@@ -4,9 +4,11 @@ package main
 import (
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/classic"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/game"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/pbrain"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/search"
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
 func main() {
-	sdk.Serve(game.Part, classic.Part)
+	sdk.Serve(game.Part, search.Part, classic.Part, pbrain.Part)
 }

@@ -1,8 +1,8 @@
 game: gomoku
-solver: classic
-delays: {think: 120ms}
+solver: {use: search, level: medium, time: 100ms}
+delays: {think: 150ms}
 limits: {time: 30s}
 gomoku:
   player: solver
-  opponent: solver
-  games: 1
+  opponent: classic
+  side: white

@@ -17,6 +17,7 @@ import (
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/table"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/web"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/search"
 	"github.com/gridpilot/gridpilot/sdk"
 	"github.com/gridpilot/gridpilot/sdk/page"
 )
@@ -28,7 +29,7 @@ var demo string
 var Part = sdk.Game{
 	Name:    "gomoku",
 	About:   "five in a row: in a page, over TCP, or on another program's board",
-	Solver:  classic.Part.Name,
+	Solver:  search.Part.Name,
 	Standby: classic.Part.Name,
 	Looks:   sdk.Looks{MinSide: rules.MinSize, MaxSide: rules.MaxSize, MinKinds: 3, MaxKinds: 3, Empty: true},
 	Demo:    demo,
@@ -37,18 +38,22 @@ var Part = sdk.Game{
 
 // Run plays in the mode of the settings.
 func (g *Game) Run(ctx context.Context, host sdk.Host) (sdk.Outcome, error) {
+	if g.Mode == modeArena {
+		return g.Arena.Run(ctx, host, g.contest())
+	}
 	store, err := autosave.Default()
 	if err != nil {
 		slog.Warn("games will not be autosaved", "error", err)
 	}
 	if match.Mode(g.Mode) == match.Screen {
 		return screen.Run(ctx, host, screen.Config{
-			Solver: machine(g.Player), Rule: g.rule, Side: g.side, Games: *cmp.Or(g.Games, new(1)), Grace: g.Grace, Store: store,
+			Solver: toOpen(g.player()), Rule: g.rule, Side: g.side, Games: *cmp.Or(g.Games, new(1)), Grace: g.Grace, Store: store,
 		})
 	}
 	t := table.New(host, table.Config{
 		Spec:   match.Spec{Mode: match.Mode(g.Mode), Rule: g.rule, Size: g.Size, Side: g.side, Address: g.Address, Secret: g.Secret},
-		Player: g.Player, Opponent: g.Opponent, Opening: g.opening, Games: g.Games,
+		Player: g.player(), Opponent: g.Opponent, Opening: g.opening, Games: g.Games,
+		Levels:      map[string][]string{search.Part.Name: search.Levels()},
 		ResumeLocal: *cmp.Or(g.Resume, new(false)),
 		Link:        peer.Options{Grace: g.Grace, Timeout: g.Timeout, Resume: *cmp.Or(g.Resume, new(true)), Store: store},
 	})

@@ -1,12 +1,14 @@
 package game
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"strings"
 	"time"
 
+	"github.com/gridpilot/gridpilot/plugins/gomoku/arena"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/peer"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/record"
@@ -23,13 +25,13 @@ const ownSolver = "solver"
 
 // A Game is the "gomoku" section of a config, and the game that it opens.
 type Game struct {
-	Mode     string            `yaml:"mode" enum:"local,server,client,screen,arena" doc:"where the opponent is"`
-	Player   sdk.SolverSection `yaml:"player" doc:"who plays here: human, solver (the config's own), or a solver section"`
-	Opponent sdk.SolverSection `yaml:"opponent" doc:"the other seat of a local game or an arena, written as player is"`
-	Rule     string            `yaml:"rule" enum:"freestyle,standard,renju" doc:"freestyle: five or more win; standard: exactly five; renju: black has forbidden points"`
-	Size     int               `yaml:"size" min:"5" max:"26" doc:"points along a side; a client takes the server's, and screen mode the board's"`
-	Side     string            `yaml:"side" enum:"black,white" doc:"the player's side in the first local or screen game; black moves first"`
-	Games    *int              `yaml:"games" min:"0" doc:"games to play, 0 for no limit; by default 1, or no limit where a person plays"`
+	Mode     string             `yaml:"mode" enum:"local,server,client,screen,arena" doc:"where the opponent is"`
+	Player   *sdk.SolverSection `yaml:"player" doc:"who plays here: human, solver (the config's own), or a solver section; by default human, but solver on the screen and in an arena"`
+	Opponent sdk.SolverSection  `yaml:"opponent" doc:"the other seat of a local game or an arena, written as player is"`
+	Rule     string             `yaml:"rule" enum:"freestyle,standard,renju" doc:"freestyle: five or more win; standard: exactly five; renju: black has forbidden points"`
+	Size     int                `yaml:"size" min:"5" max:"26" doc:"points along a side; a client takes the server's, and screen mode the board's"`
+	Side     string             `yaml:"side" enum:"black,white" doc:"the player's side in the first local or screen game; black moves first"`
+	Games    *int               `yaml:"games" min:"0" doc:"games to play, 0 for no limit; by default 1, or no limit where a person plays"`
 
 	Load   sdk.Path `yaml:"load" doc:"an SGF, .psq or move-string file that the first local game starts from"`
 	Moves  string   `yaml:"moves" doc:"moves that the first local game starts from, such as h8i9"`
@@ -41,6 +43,8 @@ type Game struct {
 	Grace   time.Duration `yaml:"grace" min:"100ms" doc:"how long the other end, or the other program's board, may stay away"`
 	Timeout time.Duration `yaml:"timeout" min:"20ms" max:"1h" doc:"the silence after which a client takes its link for dead"`
 
+	Arena arena.Settings `yaml:"arena" doc:"the settings of mode: arena"`
+
 	rule    rules.Rule
 	side    rules.Stone
 	opening *rules.Game
@@ -49,7 +53,7 @@ type Game struct {
 // New returns the game with its default settings.
 func New() *Game {
 	return &Game{
-		Mode: string(match.Local), Player: sdk.UseSolver(table.Human), Opponent: sdk.UseSolver(ownSolver),
+		Mode: string(match.Local), Opponent: sdk.UseSolver(ownSolver),
 		Rule: rules.Freestyle.String(), Size: 15,
 		Address: "127.0.0.1:" + peer.DefaultPort, Grace: 2 * time.Minute, Timeout: 10 * time.Second,
 	}
@@ -74,7 +78,40 @@ func (g *Game) Validate() error {
 	case g.Side != "" && (mode == match.Server || mode == match.Client):
 		return &sdk.Error{Key: "side", Message: "over the network the server has black first, and then the sides alternate", Hint: "remove this key"}
 	}
-	return g.readOpening()
+	if err := cmp.Or(g.checkSeats(), g.readOpening()); err != nil || g.Mode != modeArena {
+		return err
+	}
+	return g.Arena.Check(g.contest())
+}
+
+// atTable reports whether the mode has a page, and so a place for a person.
+func (g *Game) atTable() bool { return g.Mode != modeArena && match.Mode(g.Mode) != match.Screen }
+
+func (g *Game) player() sdk.SolverSection {
+	switch {
+	case g.Player != nil:
+		return *g.Player
+	case g.atTable():
+		return sdk.UseSolver(table.Human)
+	}
+	return sdk.UseSolver(ownSolver)
+}
+
+func (g *Game) checkSeats() error {
+	var key string
+	switch {
+	case !g.atTable() && g.player().Name() == table.Human:
+		key = "player"
+	case g.Mode == modeArena && g.Opponent.Name() == table.Human:
+		key = "opponent"
+	default:
+		return nil
+	}
+	return &sdk.Error{Key: key, Message: "only a solver can play in mode " + g.Mode, Hint: "write solver, or a solver's name"}
+}
+
+func (g *Game) contest() arena.Contest {
+	return arena.Contest{Rule: g.rule, Size: g.Size, Games: *cmp.Or(g.Games, new(1)), Player: toOpen(g.player()), Opponent: toOpen(g.Opponent)}
 }
 
 func (g *Game) readOpening() error {
@@ -112,7 +149,7 @@ func (g *Game) readOpening() error {
 // Plan names the display and the solvers that the mode needs.
 func (g *Game) Plan() sdk.Plan {
 	plan := sdk.Plan{Screen: match.Mode(g.Mode) == match.Screen}
-	for _, section := range []sdk.SolverSection{g.Player, g.Opponent} {
+	for _, section := range []sdk.SolverSection{g.player(), g.Opponent} {
 		if name := section.Name(); name != table.Human && name != ownSolver {
 			plan.Solvers = append(plan.Solvers, section)
 		}
@@ -120,9 +157,9 @@ func (g *Game) Plan() sdk.Plan {
 	return plan
 }
 
-// machine returns the section of a seat in a mode that has no place for a person.
-func machine(seat sdk.SolverSection) sdk.SolverSection {
-	if name := seat.Name(); name == table.Human || name == ownSolver {
+// toOpen returns a solver's seat as the host knows it.
+func toOpen(seat sdk.SolverSection) sdk.SolverSection {
+	if seat.Name() == ownSolver {
 		return sdk.SolverSection{}
 	}
 	return seat

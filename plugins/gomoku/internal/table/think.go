@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/classic"
@@ -104,14 +105,12 @@ func (t *Table) solve(ctx context.Context, seat match.Seat, pos *rules.Position,
 type Analysis struct {
 	Solver string     `json:"solver"`
 	Moves  []sdk.Move `json:"moves"`
+	// Rest holds classic's scores for the points that the solver left out.
+	Rest []sdk.Move `json:"rest,omitempty"`
 }
 
-const (
-	// surveyTime is the budget for a heat map, which is asked for at every move.
-	surveyTime = 200 * time.Millisecond
-	// surveyPoints is the fewest scored points that make a heat map.
-	surveyPoints = 5
-)
+// surveyTime is the budget for a heat map, which is asked for at every move.
+const surveyTime = 200 * time.Millisecond
 
 // Hint asks the config's own solver about the present game after its first ply moves.
 func (t *Table) Hint(ctx context.Context, ply int) (Analysis, error) {
@@ -119,12 +118,14 @@ func (t *Table) Hint(ctx context.Context, ply int) (Analysis, error) {
 	return analysis, err
 }
 
-// Survey is a quick [Table.Hint] that scores many points. If the config's solver names only
-// a few, the scores are those of classic.
+// Survey is a quick [Table.Hint] for a heat map. A solver that searches scores only a few
+// points, so classic scores the rest.
 func (t *Table) Survey(ctx context.Context, ply int) (Analysis, error) {
 	analysis, pos, err := t.analyse(ctx, ply, surveyTime)
-	if err == nil && len(analysis.Moves) < surveyPoints && analysis.Solver != classic.Part.Name {
-		analysis = Analysis{Solver: classic.Part.Name, Moves: classic.New().Rank(pos, 0)}
+	if err == nil && analysis.Solver != classic.Part.Name {
+		analysis.Rest = slices.DeleteFunc(classic.New().Rank(pos, 0), func(c sdk.Move) bool {
+			return slices.ContainsFunc(analysis.Moves, func(m sdk.Move) bool { return slices.Equal(m.Cells, c.Cells) })
+		})
 	}
 	return analysis, err
 }

@@ -6,7 +6,7 @@
  * @typedef {{solver?: string, section?: string, level?: string}} Seat A person if it is empty.
  * @typedef {{seat: Seat, levels?: string[]}} Choice
  * @typedef {{cells: Cell[], score: number, terms?: Record<string, number> | null, line?: Cell[]}} Move
- * @typedef {{solver: string, moves: Move[] | null}} Analysis
+ * @typedef {{solver: string, moves: Move[] | null, rest?: Move[]}} Analysis The rest is classic's.
  */
 
 /**

@@ -1,6 +1,6 @@
 // Draws the board. The point x, y lies at x, y in the SVG's own units.
 
-/** @import {Cell, Move, Side} from "./api.js" */
+/** @import {Analysis, Cell, Move, Side} from "./api.js" */
 import { find } from "./dom.js";
 import { sameCell, sideAt } from "./game.js";
 
@@ -11,7 +11,7 @@ import { sameCell, sideAt } from "./game.js";
  * @property {boolean} numbers
  * @property {Cell[]} line The winning line.
  * @property {Cell[]} forbidden
- * @property {Move[]} heat
+ * @property {Analysis} [survey]
  * @property {Move} [hint]
  */
 
@@ -83,14 +83,16 @@ function drawStones(moves) {
 /**
  * Colours by rank, as solvers' scales differ and one five would outshine all else.
  * @param {Move[]} moves
+ * @param {number} coldest
+ * @param {number} hottest
  */
-function drawHeat(moves) {
+function drawHeat(moves, coldest, hottest) {
   const scores = [...new Set(moves.map((m) => m.score))].sort((a, b) => a - b);
-  layer("heat").replaceChildren(...moves.map(({ cells: [[x, y]], score }) => {
-    const heat = ((scores.indexOf(score) + 1) / scores.length) ** 2;
+  return moves.map(({ cells: [[x, y]], score }) => {
+    const heat = coldest + (hottest - coldest) * ((scores.indexOf(score) + 1) / scores.length) ** 2;
     const fill = `hsl(${30 - 45 * heat} 90% ${55 - 12 * heat}% / ${0.16 + 0.68 * heat})`;
     return draw("rect", { x: x - 0.46, y: y - 0.46, width: 0.92, height: 0.92, rx: 0.16, fill });
-  }));
+  });
 }
 
 /**
@@ -113,7 +115,9 @@ export function drawBoard(scene) {
     drawLines();
   }
   drawStones(moves);
-  drawHeat(scene.heat);
+  const { moves: scored, rest } = scene.survey ?? {};
+  const floor = rest?.length ? 0.45 : 0;
+  layer("heat").replaceChildren(...drawHeat(rest ?? [], 0, floor), ...drawHeat(scored ?? [], floor, 1));
   const marks = scene.forbidden.map(([x, y]) => draw("path", { class: "forbidden", d: `M${x - 0.2} ${y - 0.2}l.4 .4m0-.4l-.4 .4` }));
   if (line.length) marks.push(draw("path", { class: "five", d: `M${line[0]}L${line.at(-1)}` }));
   if (scene.numbers) {

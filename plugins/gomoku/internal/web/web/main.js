@@ -1,6 +1,6 @@
 // Joins the plugin's states and the person's input to the board and the panel.
 
-/** @import {Analysis, Cell, State} from "./api.js" */
+/** @import {Analysis, Cell, Move, State} from "./api.js" */
 import { call, watch } from "./api.js";
 import { board, cellAt, drawBoard, drawCursor } from "./board.js";
 import { ask, showNewGame, showOpen, showSave } from "./dialogs.js";
@@ -55,7 +55,7 @@ function draw() {
   drawBoard({
     size: spec.size, moves, numbers: isOn("numbers"),
     line: (review === null && state.line) || [], forbidden: (review === null && state.forbidden) || [],
-    heat: (isOn("heatmap") && shown.answers.survey?.moves) || [], hint: shown.answers.hint?.moves?.[0],
+    survey: isOn("heatmap") ? shown.answers.survey : undefined, hint: shown.answers.hint?.moves?.[0],
   });
   drawAim();
 }
@@ -72,9 +72,13 @@ function drawAim() {
 /** Words the heat map under the crosshair, or else the hint. */
 function opinion() {
   const { hint, survey } = shown.answers;
-  const [best, aimed] = [hint?.moves?.[0], isOn("heatmap") && survey?.moves?.find((m) => among(m.cells, cursor))];
-  if (survey && aimed) return `${say("scored", survey.solver, pointName(aimed.cells[0], state.spec.size))}: ${describe(aimed)}`;
-  if (hint && best) return `${say("advice", hint.solver, pointName(best.cells[0], state.spec.size))}: ${describe(best)}`;
+  /** @type {(word: "scored" | "advice", solver: string, move?: Move) => string | undefined} */
+  const tell = (word, solver, move) => move && say(word, solver, pointName(move.cells[0], state.spec.size), describe(move));
+  /** @param {Move[] | null} [moves] */
+  const aimed = (moves) => (isOn("heatmap") ? moves?.find((m) => among(m.cells, cursor)) : undefined);
+  const told = (survey && (tell("scored", survey.solver, aimed(survey.moves)) ?? tell("scored", "classic", aimed(survey.rest))))
+    ?? (hint && tell("advice", hint.solver, hint.moves?.[0]));
+  if (told) return told;
   return shown.asked.has("hint") && !hint ? say("asking") : "";
 }
 

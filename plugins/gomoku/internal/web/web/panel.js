@@ -16,8 +16,12 @@ export const seatName = ({ solver, level }) => (solver ? solver + (level ? ` · 
 export function describe({ score, terms }) {
   /** @param {number} n */
   const figure = (n) => n.toLocaleString(language, { maximumFractionDigits: 1 });
-  const parts = Object.entries(terms ?? {}).sort(([, a], [, b]) => b - a).map(([key, value]) => `${name(key)} ${figure(value)}`);
-  return [say("score", figure(score)), ...parts].join(" · ");
+  const { win_in: winIn, loss_in: lossIn, ...others } = terms ?? {};
+  const parts = Object.entries(others).filter(([key]) => key !== "nodes" && key !== "ms")
+    .sort(([, a], [, b]) => b - a).map(([key, value]) => `${name(key)} ${figure(value)}`);
+  // The terms count both sides' stones, and a player counts their own.
+  const forced = winIn ? say("winIn", Math.ceil(winIn / 2)) : lossIn ? say("lossIn", Math.ceil(lossIn / 2)) : "";
+  return [forced || say("score", figure(score)), ...parts].join(" · ");
 }
 
 /**

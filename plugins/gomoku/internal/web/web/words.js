@@ -1,4 +1,4 @@
-// The page's words, in English and in Traditional Chinese. {0} and {1} stand for values.
+// The page's words, in English and in Traditional Chinese. {0}, {1} and {2} stand for values.
 
 /** @satisfies {Record<string, [string, string]>} */
 const WORDS = {
@@ -67,8 +67,10 @@ const WORDS = {
   keys: ["Arrows with Enter or Ctrl, or WASD with Space", "方向鍵搭配 Enter 或 Ctrl；WASD 搭配空白鍵"],
 
   asking: ["Looking for a move…", "正在尋找好棋…"],
-  advice: ["{0} suggests {1}", "{0} 建議下在 {1}"],
-  scored: ["{0} at {1}", "{0} 對 {1} 的評分"],
+  advice: ["{0} suggests {1}: {2}", "{0} 建議下在 {1}：{2}"],
+  scored: ["{0} at {1}: {2}", "{0} 對 {1} 的評估：{2}"],
+  winIn: ["a forced win in {0}", "{0} 手內必勝"],
+  lossIn: ["lost in {0}", "{0} 手內必敗"],
   score: ["score {0}", "分數 {0}"],
 
   newGame: ["New game", "新對局"],
@@ -128,6 +130,12 @@ const WORDS = {
  * @type {Record<string, [string, string] | undefined>}
  */
 const NAMES = {
+  beginner: ["beginner", "入門"],
+  easy: ["easy", "簡單"],
+  medium: ["medium", "中等"],
+  hard: ["hard", "困難"],
+  full: ["full", "全力"],
+  depth: ["depth", "深度"],
   own: ["makes", "形成"],
   opp: ["stops", "阻止"],
   five: ["five", "連五"],
