@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/jezek/xgb/shape"
-	"github.com/jezek/xgb/xproto"
 
 	"github.com/gridpilot/gridpilot/internal/testrig"
 	"github.com/gridpilot/gridpilot/internal/testrig/xvfb"
@@ -50,11 +49,7 @@ func TestWindows(t *testing.T) {
 				t.Errorf("with a dialog and a menu: %+v", w)
 			}
 
-			x.Conn.ExtLock.Lock()
-			extension, err := xproto.QueryExtension(x.Conn, 5, "SHAPE").Reply()
-			must(t, err)
-			x.Conn.Extensions["SHAPE"] = extension.MajorOpcode
-			x.Conn.ExtLock.Unlock()
+			x.UseExtension("SHAPE")
 			must(t, shape.RectanglesChecked(x.Conn, shape.SoSet, shape.SkInput, 0, menu.ID, 0, 0, nil).Check())
 			list(t, d, "dialog", "game", "other") // it now lets clicks through
 		})

@@ -86,6 +86,7 @@ func (s *Server) Boot() {
 	s.Display = ":" + s.Process.Expect(`^(\d+)\n`)[1]
 	s.Conn = s.connect()
 	s.Root = xproto.Setup(s.Conn).DefaultScreen(s.Conn).Root
+	s.UseExtension("XTEST")
 	if !s.options.Bare {
 		// Openbox runs its start-up command once it is ready to manage windows.
 		s.Launch("openbox", "--sm-disable", "--startup", "echo ready").Expect("ready")
