@@ -57,6 +57,9 @@ func Join(outer, inner string) string {
 	return outer + "." + inner
 }
 
+// Item returns the key of one item of a list.
+func Item(list string, i int) string { return fmt.Sprintf("%s[%d]", list, i) }
+
 // Suggest returns a hint for a name that is none of the choices: the near miss, or else all of them.
 func Suggest(name string, choices []string) string {
 	if near := Nearest(name, choices); near != "" {

@@ -17,14 +17,20 @@ func PathForm[P ~string](dir string) Form {
 			if err != nil || path == "" {
 				return P(""), err
 			}
-			if path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/") {
-				home, err := os.UserHomeDir()
-				return P(filepath.Join(home, path[1:])), err
-			}
-			if !filepath.IsAbs(path) {
-				path = filepath.Join(dir, path)
-			}
-			return P(path), nil
+			path, err = Resolve(dir, path)
+			return P(path), err
 		},
 	}
+}
+
+// Resolve makes a path absolute that is relative to dir, or starts at "~".
+func Resolve(dir, path string) (string, error) {
+	if path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/") {
+		home, err := os.UserHomeDir()
+		return filepath.Join(home, path[1:]), err
+	}
+	if filepath.IsAbs(path) {
+		return path, nil
+	}
+	return filepath.Join(dir, path), nil
 }

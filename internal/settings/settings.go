@@ -169,7 +169,7 @@ func (c Codec) decodeList(node *yaml.Node, f field) error {
 	}
 	list := reflect.MakeSlice(f.value.Type(), len(items), len(items))
 	for i, item := range items {
-		if err := c.decode(item, field{fmt.Sprintf("%s[%d]", f.key, i), f.tag, list.Index(i)}); err != nil {
+		if err := c.decode(item, field{problem.Item(f.key, i), f.tag, list.Index(i)}); err != nil {
 			return err
 		}
 	}

@@ -1,0 +1,186 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"image/png"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gridpilot/gridpilot/host/internal/calibration"
+	"github.com/gridpilot/gridpilot/host/internal/config"
+	"github.com/gridpilot/gridpilot/host/internal/display"
+	"github.com/gridpilot/gridpilot/host/internal/parts"
+	"github.com/gridpilot/gridpilot/host/internal/run"
+	"github.com/gridpilot/gridpilot/host/internal/vision"
+	"github.com/gridpilot/gridpilot/internal/problem"
+	"github.com/gridpilot/gridpilot/sdk"
+	"github.com/gridpilot/gridpilot/sdk/files"
+)
+
+// A calibrator is one run of "calibrate", and its user's side of it.
+type calibrator struct {
+	*app
+	pictures     []string
+	yes, replace bool
+	annotated    string
+
+	ctx   context.Context
+	input *bufio.Reader
+}
+
+func (a *app) calibrateCommand() *cobra.Command {
+	c := &calibrator{app: a, input: bufio.NewReader(os.Stdin)}
+	cmd := a.withConfig(&cobra.Command{
+		Use:   "calibrate CONFIG",
+		Short: "Find the board, learn its pieces, and write them into the config",
+		Long: `Fills in what the config lacks of the window, the board and the palette, and writes the
+learnt detail to a file beside it. Comments are kept, and so is every value that you typed.
+Run it again to add a kind of piece that was not on show.`,
+	}, c.calibrate)
+	cmd.Flags().StringArrayVar(&c.pictures, "image", nil, "learn from this `PNG` of the whole screen instead of the display; may be repeated")
+	cmd.Flags().BoolVarP(&c.yes, "yes", "y", false, "ask nothing: take the likeliest board, and keep typed values")
+	cmd.Flags().BoolVar(&c.replace, "replace", false, "start afresh, and overwrite the config's board and palette")
+	cmd.Flags().StringVar(&c.annotated, "annotate", "", "write the picture, with the grid and names drawn on it, to this `PNG`")
+	return cmd
+}
+
+func (c *calibrator) calibrate(ctx context.Context, kit *parts.Kit) error {
+	c.ctx = ctx
+	cfg := kit.Config
+	if _, err := kit.Check(ctx); err != nil {
+		return err
+	}
+	known, err := calibration.Load(cfg)
+	if c.replace {
+		known = calibration.Known{Window: known.Window}
+	} else if err != nil && !errors.Is(err, calibration.ErrNoLooks) {
+		return err
+	}
+	job := calibration.Job{Known: known, Looks: kit.Game.Looks, Log: c.log}
+	if !c.yes {
+		job.Person = c
+	}
+	result, err := c.carryOut(ctx, kit, job)
+	if err != nil {
+		if problem.From(err).Key != "" {
+			err = cfg.Fault(err)
+		}
+		return err
+	}
+	picture, reading, kinds, err := calibration.Read(result.Spot, result.Model)
+	if err != nil {
+		return err
+	}
+	if err := annotate(c.annotated, picture, result.Spot.Layout, reading, kinds); err != nil {
+		return err
+	}
+	looks, err := calibration.Save(cfg, result.Findings)
+	if err != nil {
+		return err
+	}
+	return c.report(cfg, result, reading, kinds, looks)
+}
+
+func (c *calibrator) carryOut(ctx context.Context, kit *parts.Kit, job calibration.Job) (calibration.Result, error) {
+	if len(c.pictures) == 0 {
+		screen, err := kit.OpenDisplay(ctx, run.Seed(kit.Config))
+		if err != nil {
+			return calibration.Result{}, err
+		}
+		defer screen.Close()
+		return job.FromScreen(ctx, screen)
+	}
+	var pictures []*image.RGBA
+	for _, path := range c.pictures {
+		picture, err := display.OpenPicture(path)
+		if err != nil {
+			return calibration.Result{}, err
+		}
+		pictures = append(pictures, picture.Image)
+	}
+	return job.FromPictures(pictures)
+}
+
+func (c *calibrator) report(cfg *config.Config, result calibration.Result, reading vision.Reading, kinds []sdk.Kind, looks string) error {
+	layout, apart := result.Spot.Layout, result.Model.Separation()
+	if c.json {
+		palette := map[string]string{}
+		for _, kind := range kinds {
+			palette[kind.Name] = config.Hex(kind.Color)
+		}
+		return c.console.Object(map[string]any{
+			"region": config.RegionOf(layout.Region), "rows": layout.Rows, "cols": layout.Cols, "palette": palette, "looks": looks,
+			"separation": map[string]any{"grade": apart.Grade, "margin": apart.Margin, "closest": []string{apart.A, apart.B}},
+		})
+	}
+	c.console.Printf("Found %d kinds on a board of %v.", len(kinds), result.Spot)
+	c.console.Board(reading.Grid, kinds)
+	if apart.A != "" {
+		c.console.Printf("The separation of the kinds is %s: the closest, %s and %s, differ by %.1f times what one kind may vary.", apart.Grade, apart.A, apart.B, apart.Margin)
+	}
+	c.console.Printf("Wrote %s and %s. Next: gridpilot run %[1]s", cfg.Name(), looks)
+	return nil
+}
+
+// answer prints a question, and waits for a line. ok is false at the end of the input.
+func (c *calibrator) answer(question string) (line string, ok bool) {
+	c.console.Errorf("%s ", question)
+	read := make(chan error, 1)
+	var text string
+	go func() {
+		var err error
+		text, err = c.input.ReadString('\n')
+		read <- err
+	}()
+	select {
+	case err := <-read:
+		if err != nil {
+			c.console.Errorf("\n")
+		}
+		return strings.ToLower(strings.TrimSpace(text)), err == nil || text != ""
+	case <-c.ctx.Done():
+		return "", false
+	}
+}
+
+// Confirm implements [calibration.Person].
+func (c *calibrator) Confirm(question string) (bool, error) {
+	line, _ := c.answer(question + " [y/N]")
+	return line == "y" || line == "yes", c.ctx.Err()
+}
+
+// Choose implements [calibration.Person].
+func (c *calibrator) Choose(spots []calibration.Spot) (int, error) {
+	for i, spot := range spots {
+		c.console.Errorf("  %d: %v\n", i+1, spot)
+	}
+	for {
+		line, ok := c.answer(fmt.Sprintf("Which of these is the board? [1-%d]", len(spots)))
+		if n, err := strconv.Atoi(line); err == nil && n >= 1 && n <= len(spots) {
+			return n - 1, nil
+		}
+		if !ok {
+			return 0, errors.Join(c.ctx.Err(), problem.New("--yes takes the first; display.window or board.region narrows the search", "%d boards are in sight, and none was chosen", len(spots)))
+		}
+	}
+}
+
+// annotate writes a picture with a reading drawn on it, unless path is empty.
+func annotate(path string, picture *image.RGBA, layout vision.Layout, reading vision.Reading, kinds []sdk.Kind) error {
+	if path == "" {
+		return nil
+	}
+	var data bytes.Buffer
+	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&data, vision.Annotate(picture, layout, reading, kinds)); err != nil {
+		return err
+	}
+	return files.Write(path, data.Bytes())
+}

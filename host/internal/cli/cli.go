@@ -1,0 +1,164 @@
+// Package cli is gridpilot's command line: one file for each command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"gopkg.in/natefinch/lumberjack.v2"
+
+	"github.com/gridpilot/gridpilot/host/internal/config"
+	"github.com/gridpilot/gridpilot/host/internal/console"
+	"github.com/gridpilot/gridpilot/host/internal/parts"
+	"github.com/gridpilot/gridpilot/internal/problem"
+)
+
+// Exit statuses.
+const (
+	exitOK     = 0
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+// The log file is moved aside at logSize megabytes, and one older file is kept.
+const logSize = 5
+
+// An app is what all commands share.
+type app struct {
+	json, verbose bool
+	sets          []string
+
+	// These are set once the command line is understood.
+	console *console.Console
+	log     *slog.Logger
+}
+
+// A usageError is a fault of the command line that only a command itself can see.
+type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }
+
+// Main runs the command line, and returns the exit status.
+func Main(version string) int {
+	ctx, cancel := onSignal()
+	defer cancel()
+	a := &app{}
+	cmd, err := a.root(version).ExecuteContextC(ctx)
+	if err == nil || ctx.Err() != nil && errors.Is(err, context.Canceled) {
+		return exitOK
+	}
+	status, hint := exitFailed, problem.From(err).Hint
+	if a.console == nil { // cobra refused the command line
+		status, hint = exitUsage, `see "`+cmd.CommandPath()+` --help"`
+		a.console = console.New(os.Stdout, os.Stderr, false)
+	} else if isUsage(err) {
+		status = exitUsage
+	}
+	a.console.Errorf("error: %s\n", strings.TrimSpace(err.Error()))
+	if hint != "" {
+		a.console.Errorf("hint: %s\n", hint)
+	}
+	return status
+}
+
+func isUsage(err error) bool {
+	return errors.As(err, new(*config.Error)) || errors.As(err, new(usageError))
+}
+
+// onSignal returns a context that ends at a signal to stop. A second one kills the process.
+func onSignal() (context.Context, context.CancelFunc) {
+	// Dying of a closed pipe would leave the button down; the console notices one instead.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, cancel := signal.NotifyContext(context.Background(), signals...)
+	context.AfterFunc(ctx, cancel)
+	return ctx, cancel
+}
+
+func (a *app) root(version string) *cobra.Command {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		version = info.Main.Version
+	}
+	root := &cobra.Command{
+		Use:   "gridpilot",
+		Short: "Plays grid games on a screen",
+		Long: `Plays grid games on a screen, through plugins that a YAML file chooses and tunes.
+
+Try "gridpilot demo". For a game of your own, write "game: match3" into game.yaml,
+show the board, and run "gridpilot calibrate game.yaml" and "gridpilot run game.yaml".`,
+		Version:       version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRun: func(*cobra.Command, []string) {
+			a.console = console.New(os.Stdout, os.Stderr, a.json)
+			a.log = slog.New(a.console.LogHandler(a.level()))
+		},
+	}
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print only JSON on standard output, one object a line")
+	root.PersistentFlags().BoolVarP(&a.verbose, "verbose", "v", false, "log in detail")
+	root.PersistentFlags().StringArrayVar(&a.sets, "set", nil, "override a key of the config, as `key=value`; may be repeated")
+	cobra.EnableCommandSorting = false
+	root.AddCommand(a.demoCommand(), a.initCommand(), a.calibrateCommand(), a.readCommand(), a.runCommand(),
+		a.checkCommand(), a.solveCommand(), a.pluginsCommand(), a.schemaCommand(), a.doctorCommand())
+	return root
+}
+
+func (a *app) level() slog.Level {
+	if a.verbose {
+		return slog.LevelDebug
+	}
+	return slog.LevelInfo
+}
+
+// withConfig completes a command whose one argument is a config.
+func (a *app) withConfig(cmd *cobra.Command, do func(context.Context, *parts.Kit) error) *cobra.Command {
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return errors.New(cmd.Name() + " needs the path of a config")
+		}
+		return cobra.ExactArgs(1)(cmd, args)
+	}
+	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"yaml", "yml"}, cobra.ShellCompDirectiveFilterFileExt)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		cfg, err := config.Load(args[0], a.sets)
+		if err != nil {
+			return err
+		}
+		kit, err := a.kit(cmd.Context(), cfg)
+		if err != nil {
+			return err
+		}
+		return do(cmd.Context(), kit)
+	}
+	return cmd
+}
+
+// kit finds a config's game, and from here on also logs to the file that the config names.
+func (a *app) kit(ctx context.Context, cfg *config.Config) (*parts.Kit, error) {
+	if cfg.Log != "" {
+		file := &lumberjack.Logger{Filename: string(cfg.Log), MaxSize: logSize, MaxBackups: 1}
+		if _, err := file.Write(nil); err != nil {
+			return nil, cfg.Fault(problem.Under("log", err))
+		}
+		a.log = slog.New(slog.NewMultiHandler(a.log.Handler(), slog.NewTextHandler(file, &slog.HandlerOptions{Level: a.level()})))
+	}
+	return parts.New(ctx, cfg, a.log)
+}
+
+// optionalConfig loads the config that args name, or else one of only defaults and overrides.
+func (a *app) optionalConfig(args []string) (*config.Config, error) {
+	if len(args) > 0 {
+		return config.Load(args[0], a.sets)
+	}
+	return config.Parse("defaults", []byte("game: none"), a.sets)
+}

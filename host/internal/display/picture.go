@@ -1,0 +1,90 @@
+package display
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"image/draw"
+	_ "image/gif" // a screenshot may come in any of these formats
+	_ "image/jpeg"
+	_ "image/png"
+	"io"
+	"os"
+
+	_ "golang.org/x/image/bmp"
+	_ "golang.org/x/image/webp"
+
+	"github.com/gridpilot/gridpilot/internal/problem"
+	"github.com/gridpilot/gridpilot/sdk"
+)
+
+// maxPixels bounds a picture file. It is room for three 8K monitors.
+const maxPixels = 100 << 20
+
+var errPicture = problem.New("add --dry-run", "a picture cannot be played on")
+
+// A Picture is a screen that shows one still image. It has no windows and takes no input.
+type Picture struct{ Image *image.RGBA }
+
+// OpenPicture reads a PNG, JPEG, BMP, GIF or WebP file.
+func OpenPicture(path string) (Picture, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return Picture{}, err
+	}
+	defer f.Close()
+	size, _, err := image.DecodeConfig(f)
+	if errors.Is(err, image.ErrFormat) {
+		return Picture{}, problem.New("save the screenshot as PNG", "%s is not a PNG, JPEG, BMP, GIF or WebP picture", path)
+	} else if err != nil {
+		return Picture{}, fmt.Errorf("%s: %w", path, err)
+	}
+	if size.Width*size.Height > maxPixels {
+		return Picture{}, problem.New("crop it", "%s has %d×%d pixels, over the limit of %d megapixels", path, size.Width, size.Height, maxPixels>>20)
+	}
+	if _, err := f.Seek(0, io.SeekStart); err != nil {
+		return Picture{}, err
+	}
+	img, _, err := image.Decode(f)
+	if err != nil {
+		return Picture{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return Picture{Copy(img, img.Bounds())}, nil
+}
+
+// Copy returns a new picture of the part r of img.
+func Copy(img image.Image, r image.Rectangle) *image.RGBA {
+	out := image.NewRGBA(r)
+	draw.Draw(out, r, img, r.Min, draw.Src)
+	return out
+}
+
+// Bounds implements [sdk.Screen].
+func (p Picture) Bounds(context.Context) (image.Rectangle, error) { return p.Image.Rect, nil }
+
+// Capture implements [sdk.Screen].
+func (p Picture) Capture(_ context.Context, r image.Rectangle) (*image.RGBA, error) {
+	if !r.In(p.Image.Rect) {
+		return nil, fmt.Errorf("%v is outside the picture, which is %v", r, p.Image.Rect)
+	}
+	return Copy(p.Image, r), nil
+}
+
+// Windows returns none.
+func (Picture) Windows(context.Context) ([]sdk.Window, error) { return nil, nil }
+
+// Pointer returns a point that never changes.
+func (Picture) Pointer(context.Context) (image.Point, error) { return image.Point{}, nil }
+
+// MoveTo fails.
+func (Picture) MoveTo(context.Context, image.Point) error { return errPicture }
+
+// Button fails.
+func (Picture) Button(context.Context, bool) error { return errPicture }
+
+// Press fails.
+func (Picture) Press(context.Context, string) error { return errPicture }
+
+// Close does nothing.
+func (Picture) Close() error { return nil }

@@ -1,0 +1,109 @@
+package eye
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/gridpilot/gridpilot/host/internal/calibration"
+	"github.com/gridpilot/gridpilot/host/internal/desktop"
+	"github.com/gridpilot/gridpilot/host/internal/display"
+	"github.com/gridpilot/gridpilot/host/internal/vision"
+	"github.com/gridpilot/gridpilot/internal/problem"
+	"github.com/gridpilot/gridpilot/sdk"
+)
+
+// oddTime is how long odd cells must stand still to count as part of the level.
+const oddTime = 5 * time.Second
+
+// glance looks at the board once. A screen that is out of reach is an obstacle, not an error.
+func (e *Eye) glance(ctx context.Context, wait sdk.Wait) (glance, error) {
+	g, err := e.see(ctx, wait)
+	if display.Away(err) || errors.Is(err, desktop.ErrOffScreen) {
+		g, err = glance{obstacle: problem.From(err), outside: true}, nil
+	}
+	if g.Picture == nil {
+		e.rest.disturb(time.Now())
+	}
+	return g, err
+}
+
+func (e *Eye) see(ctx context.Context, wait sdk.Wait) (glance, error) {
+	sight, err := e.sight(ctx)
+	if err != nil {
+		return glance{}, err
+	}
+	if e.place.doubtful && sight.searchable() && e.place.searchDue() {
+		if err := e.search(ctx, sight); err != nil {
+			return glance{}, err
+		}
+		if sight, err = e.sight(ctx); err != nil {
+			return glance{}, err
+		}
+	}
+	switch {
+	case sight.Dialog.ID != 0:
+		return glance{Frame: Frame{Layout: sight.Layout, State: sdk.Dialog}, obstacle: sight.obstacle}, nil
+	case sight.obstacle != nil:
+		return glance{obstacle: sight.obstacle, outside: true, absent: sight.absent}, nil
+	case e.reader == nil || !calibration.Complete(sight.Layout):
+		return glance{obstacle: e.place.failure, outside: true, absent: true}, nil
+	}
+
+	if e.options.Unhover != nil && e.place.seen {
+		e.options.Unhover(ctx, sight)
+	}
+	frame, err := e.read(ctx, sight.Layout)
+	if err != nil {
+		return glance{}, err
+	}
+	now := time.Now()
+	frame.State = e.rest.observe(now, frame.Reading, e.options.Config().Delays.Settle, wait)
+	if e.isStill && frame.Reading.Unsettled != "" {
+		frame.State = sdk.Unreadable
+	}
+	g := glance{Frame: frame, obstacle: e.judge(now, sight, &frame)}
+	if g.State = frame.State; e.options.OnFrame != nil {
+		e.options.OnFrame(frame)
+	}
+	return g, nil
+}
+
+// judge draws the lessons of a frame, and returns why it cannot be played on.
+func (e *Eye) judge(now time.Time, sight Sight, frame *Frame) *problem.Error {
+	if frame.State == sdk.Moving {
+		return problem.New("raise delays.settle only if moves are missed; a board that never rests cannot be played", "the board does not come to rest")
+	}
+	if e.learn(*frame) {
+		frame.State = sdk.Moving // it reads differently now
+		return problem.New("", "learning a new kind")
+	}
+	if frame.State == sdk.AtRest && !e.place.shifted(frame.Reading.Grid) {
+		e.place.confirm(sight.Window)
+		return nil
+	}
+	if frame.State == sdk.AtRest {
+		frame.State = sdk.Moving // until the search has had its say
+		return problem.New("", "the board may have shifted")
+	}
+	e.place.suspect(frame.Reading.Grid)
+	if !frame.Reading.Hidden && e.rest.still(now) > oddTime {
+		e.reader.Tolerate()
+	}
+	return problem.New(`if the game is not paused, see what "gridpilot read" makes of it`, "the board cannot be played: %s", frame.Reading.Unsettled)
+}
+
+func (e *Eye) read(ctx context.Context, layout vision.Layout) (Frame, error) {
+	began := time.Now()
+	picture, err := display.Recapture(ctx, e.screen, e.picture, layout.Region)
+	if err != nil {
+		return Frame{}, err
+	}
+	e.picture = picture
+	captured := time.Now()
+	reading := e.reader.Read(picture, layout)
+	return Frame{
+		Picture: picture, Layout: layout, Reading: reading, Kinds: e.reader.Kinds(),
+		CaptureTime: captured.Sub(began), ReadTime: time.Since(captured),
+	}, nil
+}

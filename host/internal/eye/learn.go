@@ -1,0 +1,50 @@
+package eye
+
+import (
+	"slices"
+
+	"github.com/gridpilot/gridpilot/host/internal/vision"
+	"github.com/gridpilot/gridpilot/sdk"
+)
+
+// A learner remembers what has been done about kinds that first appear in play.
+type learner struct {
+	asked   sdk.Grid // the last board that was searched for one
+	offered []string
+}
+
+// learn looks for a new kind on a board that is not moving, and reports whether it took one on.
+//
+// It does so unasked if the whole palette was learnt in this run, or if the game cannot be
+// played without the kind, as with the first stone on an empty board. Otherwise the palette is
+// the user's, and the kind is only offered.
+func (e *Eye) learn(frame Frame) bool {
+	grid, kinds := frame.Reading.Grid, len(frame.Kinds)
+	if grid.Count(sdk.Unknown) == 0 || kinds >= e.options.Looks.MaxKinds || frame.Reading.Hidden || grid.Equal(e.learner.asked) {
+		return false
+	}
+	e.learner.asked = grid
+	novelty, found := e.reader.Novel()
+	if !found || slices.Contains(e.learner.offered, novelty.Name) {
+		return false
+	}
+	model, err := e.reader.Model().Adopt(novelty)
+	if err != nil {
+		e.options.Log.Debug("a new kind cannot be learnt", "error", err)
+		return false
+	}
+	if len(e.known.Palette) > 0 && kinds >= e.options.Looks.MinKinds {
+		if e.learner.offered = append(e.learner.offered, novelty.Name); e.options.OnNovelty != nil {
+			e.options.OnNovelty(novelty, model)
+		}
+		return false
+	}
+	reader, err := vision.NewReader(model.Palette(), model)
+	if err != nil {
+		e.options.Log.Debug("a new kind cannot be read", "error", err)
+		return false
+	}
+	e.reader, e.learner.asked = reader, sdk.Grid{}
+	e.options.Log.Info("learnt a new kind for this run: " + novelty.Name)
+	return true
+}

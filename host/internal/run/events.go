@@ -1,0 +1,79 @@
+package run
+
+import (
+	"time"
+
+	"github.com/gridpilot/gridpilot/host/internal/eye"
+	"github.com/gridpilot/gridpilot/host/internal/vision"
+	"github.com/gridpilot/gridpilot/sdk"
+)
+
+// A Watcher is told what happens in a run. Play waits for it, so it must be quick, and it must
+// not call the session. Calls may come from several goroutines.
+type Watcher interface{ Watch(Event) }
+
+// An Event is one of the types below.
+type Event interface{ event() }
+
+// Saw is each frame that the eye takes. Its picture is valid only during the call.
+type Saw struct{ eye.Frame }
+
+// Awaited is the board that the game was given, and how long it had waited for it.
+type Awaited struct {
+	sdk.Board
+	Took time.Duration
+}
+
+// Solved is a solver's answer.
+type Solved struct {
+	Position sdk.Position
+	Moves    []sdk.Move
+	Solver   string
+	Took     time.Duration
+}
+
+// Shown is the game's view, with the palette filled in.
+type Shown struct{ sdk.View }
+
+// Acted is a gesture that was made in full.
+type Acted struct {
+	sdk.Gesture
+	Took time.Duration
+}
+
+// Counted is an addition to the counts.
+type Counted struct {
+	// Moves and Misses were added, and Total is the result.
+	Moves, Misses int
+	Total         Counts
+	// Score is the display's own, if it keeps one.
+	Score map[string]int
+}
+
+// Waiting is why play has paused. The reason is empty when it resumes.
+type Waiting struct{ Reason string }
+
+// Said is text for the user.
+type Said struct{ Text string }
+
+// Offered is a kind that was never learnt, and the model that would include it.
+type Offered struct {
+	vision.Novelty
+	Model *vision.Model
+}
+
+func (Saw) event()     {}
+func (Awaited) event() {}
+func (Solved) event()  {}
+func (Shown) event()   {}
+func (Acted) event()   {}
+func (Counted) event() {}
+func (Waiting) event() {}
+func (Said) event()    {}
+func (Offered) event() {}
+
+func (s *Session) emit(event Event) {
+	for _, w := range s.options.Watchers {
+		w.Watch(event)
+	}
+}
