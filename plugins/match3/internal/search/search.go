@@ -1,0 +1,110 @@
+// Package search holds the solvers that look ahead: lookahead for points, survival for a long
+// game. They are one search with two goals.
+//
+// A value function, fitted by self-play, judges a board by its local patterns. A planner adds
+// the moves that the known pieces allow. A race between the legal swaps then samples the
+// refills, and spends its samples on the swaps that may still win.
+package search
+
+import (
+	"context"
+	"runtime"
+
+	"github.com/gridpilot/gridpilot/plugins/match3/internal/core"
+	"github.com/gridpilot/gridpilot/plugins/match3/rules"
+	"github.com/gridpilot/gridpilot/sdk"
+)
+
+// Effort bounds a search, beside its time.
+type Effort struct {
+	Threads int `yaml:"threads" min:"0" max:"64" doc:"How many cores to think on. 0 takes half of them, up to four."`
+	Nodes   int `yaml:"nodes" min:"0" doc:"Stops after about this many boards, which makes answers repeatable if the time suffices. 0 is no limit."`
+}
+
+func (e *Effort) threads() int {
+	if e.Threads > 0 {
+		return e.Threads
+	}
+	return min(max(runtime.GOMAXPROCS(0)/2, 1), 4) // the game needs some too
+}
+
+// Lookahead is the solver that goes for points, and its settings.
+type Lookahead struct {
+	Effort  `yaml:",inline"`
+	Scoring rules.Scoring `yaml:"scoring" doc:"What the game pays."`
+	Depth   int           `yaml:"depth" min:"1" max:"8" doc:"The longest plan, in moves."`
+	DeadEnd float64       `yaml:"dead_end" min:"0" max:"1000" doc:"What a board with no move left costs, in ordinary moves."`
+}
+
+// NewLookahead returns the solver with its default settings.
+func NewLookahead() *Lookahead {
+	return &Lookahead{Scoring: rules.DefaultScoring(), Depth: 5, DeadEnd: 5}
+}
+
+// Validate refuses a scoring that pays nothing.
+func (s *Lookahead) Validate() error { return checkScoring(s.Scoring) }
+
+// Solve ranks every legal swap. A score is how many points the swap trails the best.
+func (s *Lookahead) Solve(ctx context.Context, pos sdk.Position, budget sdk.Budget) ([]sdk.Move, error) {
+	m, err := modelFor(len(core.Kinds(pos.Grid)))
+	if err != nil {
+		return nil, err
+	}
+	rate := exchangeRate(s.Scoring)
+	g := &goal{
+		points: 1, par: rate * m.Par, deadEnd: s.DeadEnd * rate * m.Par,
+		planDepth: s.Depth - 1, sampleDepth: min(max(s.Depth-1, 1), 2), samples: 1024,
+	}
+	g.weights.add(&m.Points, rate)
+	return s.run(ctx, g, pos.Grid, s.Scoring, budget)
+}
+
+// Survival is the solver that keeps moves on the board, and its settings.
+type Survival struct {
+	Effort  `yaml:",inline"`
+	Scoring rules.Scoring `yaml:"scoring" doc:"What the game pays."`
+	Greed   float64       `yaml:"greed" min:"0" max:"1" doc:"Trades safety for points: 0 is the safest play, 1 cares only for points."`
+}
+
+// NewSurvival returns the solver with its default settings.
+func NewSurvival() *Survival { return &Survival{Scoring: rules.DefaultScoring()} }
+
+// Validate refuses a scoring that pays nothing.
+func (s *Survival) Validate() error { return checkScoring(s.Scoring) }
+
+// Solve ranks every legal swap. The fewer there are, the longer it thinks.
+func (s *Survival) Solve(ctx context.Context, pos sdk.Position, budget sdk.Budget) ([]sdk.Move, error) {
+	m, err := modelFor(len(core.Kinds(pos.Grid)))
+	if err != nil {
+		return nil, err
+	}
+	care := 1 - s.Greed
+	g := &goal{
+		points: s.Greed / exchangeRate(s.Scoring), danger: care * dangerScale, deadEnd: care * dangerScale,
+		sampleDepth: 1, samples: max(4, 2048>>(len(rules.Swaps(pos.Grid))/3)),
+	}
+	if care > 0 {
+		g.tolerance = 20 / care
+	}
+	g.weights.add(&m.Safety, care)
+	g.weights.add(&m.Points, s.Greed)
+	return s.run(ctx, g, pos.Grid, s.Scoring, budget)
+}
+
+// exchangeRate returns what a scoring pays for a typical good move, against the default one,
+// for which the value function was fitted.
+func exchangeRate(s rules.Scoring) float64 {
+	typical := func(s rules.Scoring) float64 {
+		const moves = 10
+		return moves*(s.StepPoints(1, 3, 0, 0)+s.StepPoints(2, 3, 0, 0)+s.StepPoints(3, 3, 0, 0)) +
+			s.StepPoints(2, 17, 3, 1) // among them, a few long runs
+	}
+	return typical(s) / typical(rules.DefaultScoring())
+}
+
+func checkScoring(s rules.Scoring) error {
+	if exchangeRate(s) == 0 {
+		return &sdk.Error{Key: "scoring", Message: "no move would earn anything", Hint: "set piece or step above 0"}
+	}
+	return nil
+}

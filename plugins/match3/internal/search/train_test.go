@@ -1,0 +1,170 @@
+package search
+
+import (
+	"encoding/json"
+	"flag"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/gridpilot/gridpilot/plugins/match3/internal/core"
+	"github.com/gridpilot/gridpilot/plugins/match3/rules"
+	"github.com/gridpilot/gridpilot/sdk/files"
+)
+
+var train = flag.Int("train", 0, "fit the value functions on this many moves a round, and write models.json")
+
+// TestTrain is the trainer. The shipped models come from
+//
+//	go test ./plugins/match3/internal/search -run TestTrain -v -train 300000
+func TestTrain(t *testing.T) {
+	if *train == 0 {
+		t.Skip("-train runs the trainer")
+	}
+	byKinds := map[int]*model{}
+	for kinds := fewestKinds; kinds <= mostKinds; kinds++ {
+		m, meanDanger := new(model), 0.0
+		m.Points, m.Par = forPoints.fit(kinds, *train, 4)
+		m.Par = round(m.Par)
+		m.Safety, meanDanger = forSafety.fit(kinds, *train, 4)
+		t.Logf("%d kinds: %.2f points a move, or a danger of %.4f", kinds, m.Par, -meanDanger/dangerScale)
+		byKinds[kinds] = m
+	}
+	data, err := json.MarshalIndent(byKinds, "", "\t")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := files.Write("models.json", append(data, '\n')); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestTrainerLearns(t *testing.T) {
+	_, untrained := forPoints.fit(7, 8000, 1)
+	if _, trained := forPoints.fit(7, 8000, 2); trained < 1.1*untrained {
+		t.Errorf("%.2f points a move after a round of training, and %.2f before", trained, untrained)
+	}
+}
+
+// A lesson is one value function to learn, by least-squares temporal differences: LSTD(λ).
+//
+// The pupil looks one move ahead. One that plans teaches the function to count on plans that
+// the search would then count again, and plays worse for it.
+type lesson struct {
+	points, danger   float64
+	discount, lambda float64
+}
+
+var (
+	forPoints = lesson{points: 1, discount: 0.97, lambda: 0.5}
+	forSafety = lesson{danger: dangerScale, discount: 0.98, lambda: 0.8}
+)
+
+// A vector holds the features and a constant, which soaks up the mean reward.
+type vector [numFeatures + 1]float64
+
+// fit plays on 8×8 and refits, round after round. It returns the last weights, and the mean
+// reward of the last round.
+func (l lesson) fit(kinds, moves, rounds int) (w weights, mean float64) {
+	for round := range rounds {
+		w, mean = l.round(w, kinds, moves, uint64(round))
+	}
+	return w, mean
+}
+
+func (l lesson) round(w weights, kinds, moves int, seed uint64) (weights, float64) {
+	dealer, luck := rules.NewDealer(rules.Letters(kinds), seed), rand.New(rand.NewPCG(seed, 1))
+	deal := func() core.Board {
+		for {
+			if g := dealer.Deal(8, 8); len(core.Kinds(g)) == kinds {
+				return core.New(g, rules.DefaultScoring())
+			}
+		}
+	}
+	board := deal()
+	after := board.Clone()
+	p := newPlanner(&goal{weights: w, points: l.points, sampleDepth: 1}, board, func() bool { return false })
+
+	var (
+		a              [len(vector{})]vector // a × weights = b
+		b, trace, last vector
+		owed, total    float64 // owed is the reward that came with the last move's refills
+		survey         core.Survey
+	)
+	for range moves {
+		p.best(board, 1, 1)
+		swap := p.plies[0].nodes[0].swap
+		known := after.Play(board, swap, core.NoRefill)
+		after.Survey(&survey)
+		now, reward := features(&survey, known), owed+l.points*known.Points
+		var change vector
+		for i := range change {
+			change[i] = last[i] - l.discount*now[i]
+		}
+		for i := range trace {
+			trace[i] = l.lambda*trace[i] + last[i]
+			b[i] += trace[i] * reward
+			for j := range change {
+				a[i][j] += trace[i] * change[j]
+			}
+		}
+
+		full := board.Play(board, swap, luck.Uint64()|1)
+		board.Survey(&survey)
+		last, owed = now, l.points*(full.Points-known.Points)-l.danger*danger(survey.Swaps)
+		total += reward
+		if survey.Swaps == 0 {
+			board = deal()
+		}
+	}
+	for i := range a {
+		a[i][i]++ // keeps a feature that never occurs from making the system singular
+	}
+	x := solve(a[:], b)
+	return weights(x[:numFeatures]), total / float64(moves)
+}
+
+func features(s *core.Survey, out core.Outcome) (v vector) {
+	for i, n := range s.Patterns {
+		v[i] = float64(n)
+	}
+	v[swapsFeature], v[dangerFeature] = float64(s.Swaps), danger(s.Swaps)
+	v[stepsFeature], v[chainFeature] = float64(out.Steps-1), float64((out.Steps-1)*out.Pieces)
+	v[numFeatures] = 1
+	return v
+}
+
+// solve returns x such that a × x = b, by Gauss-Jordan elimination.
+func solve(a []vector, b vector) vector {
+	for i := range a {
+		pivot := i
+		for j := i; j < len(a); j++ {
+			if math.Abs(a[j][i]) > math.Abs(a[pivot][i]) {
+				pivot = j
+			}
+		}
+		a[i], a[pivot], b[i], b[pivot] = a[pivot], a[i], b[pivot], b[i]
+		for j := range a {
+			if factor := a[j][i] / a[i][i]; j != i {
+				for k := range a[j] {
+					a[j][k] -= factor * a[i][k]
+				}
+				b[j] -= factor * b[i]
+			}
+		}
+	}
+	for i := range b {
+		b[i] /= a[i][i]
+	}
+	return b
+}
+
+func (w *weights) MarshalJSON() ([]byte, error) {
+	named := map[string]float64{}
+	for i, name := range featureNames {
+		named[name] = round(w[i])
+	}
+	return json.Marshal(named)
+}
+
+func round(x float64) float64 { return math.Round(x*1e5) / 1e5 }

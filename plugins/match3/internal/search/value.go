@@ -1,0 +1,112 @@
+package search
+
+import (
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/gridpilot/gridpilot/plugins/match3/internal/core"
+)
+
+// The features of a board after a move are its patterns, and then these.
+const (
+	swapsFeature = len(core.Patterns) + iota
+	dangerFeature
+	stepsFeature // the steps of the move's cascade after the first
+	chainFeature // those steps times the pieces that it cleared
+	numFeatures
+)
+
+var featureNames = slices.Concat(core.Patterns[:], []string{"swaps", "danger", "steps", "chain"})
+
+// Weights make a linear value function. It says how much better off a player is with one board
+// than with another, when a move has been made and its holes are still to be filled.
+type weights [numFeatures]float64
+
+// board returns the worth of the pieces and holes.
+func (w *weights) board(s *core.Survey) float64 {
+	// Two sums, so that one addition need not wait for the other.
+	even, odd := w[swapsFeature]*float64(s.Swaps), w[dangerFeature]*danger(s.Swaps)
+	for i, n := range &s.Patterns {
+		even, odd = odd, even+w[i]*float64(n)
+	}
+	return even + odd
+}
+
+// echo returns what the refills of a long cascade are likely to add, at its high multiplier.
+func (w *weights) echo(out core.Outcome) float64 {
+	return float64(out.Steps-1) * (w[stepsFeature] + w[chainFeature]*float64(out.Pieces))
+}
+
+// add adds a multiple of other weights.
+func (w *weights) add(other *weights, times float64) {
+	for i := range w {
+		w[i] += times * other[i]
+	}
+}
+
+var dangers = func() (table [64]float64) {
+	for swaps := range table {
+		table[swaps] = math.Pow(0.8, float64(swaps))
+	}
+	return table
+}()
+
+// danger is 1 for a board with no swap, and falls by a fifth with each that it has.
+func danger(swaps int) float64 { return dangers[min(swaps, len(dangers)-1)] }
+
+// A model is what self-play has found for one number of kinds.
+type model struct {
+	// Points values a board in points to come, under the default scoring.
+	Points weights `json:"points"`
+	// Par is the points a move that Points earns with no search.
+	Par float64 `json:"par"`
+	// Safety values a board in danger to come, negated and times dangerScale.
+	Safety weights `json:"safety"`
+}
+
+// dangerScale brings the differences between moves in Safety to about the size of those in Points.
+const dangerScale = 100
+
+// The numbers of kinds that have a model. Others take the nearest.
+const (
+	fewestKinds = 4
+	mostKinds   = 8
+)
+
+// modelsJSON is written by TestTrain.
+//
+//go:embed models.json
+var modelsJSON []byte
+
+var models = sync.OnceValues(func() (map[int]*model, error) {
+	byKinds := map[int]*model{}
+	err := json.Unmarshal(modelsJSON, &byKinds)
+	return byKinds, err
+})
+
+func modelFor(kinds int) (*model, error) {
+	byKinds, err := models()
+	if err != nil {
+		return nil, fmt.Errorf("reading the built-in value function: %w", err)
+	}
+	return byKinds[min(max(kinds, fewestKinds), mostKinds)], nil
+}
+
+// UnmarshalJSON reads the weights by the names of their features.
+func (w *weights) UnmarshalJSON(data []byte) error {
+	var named map[string]float64
+	if err := json.Unmarshal(data, &named); err != nil {
+		return err
+	}
+	for i, name := range featureNames {
+		var ok bool
+		if w[i], ok = named[name]; !ok {
+			return fmt.Errorf("%q has no weight; run the trainer", name)
+		}
+	}
+	return nil
+}
