@@ -1,7 +1,7 @@
 # Plays the built-in practice game, which needs no desktop. Ctrl-C stops it.
 version: 1
 game: match3
-solver: classic # or greedy; "gridpilot plugins" lists them
+solver: lookahead # or classic, survival or greedy; "gridpilot plugins" lists them
 
 display:
   use: practice

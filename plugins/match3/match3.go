@@ -7,15 +7,21 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"time"
 
+	"github.com/gridpilot/gridpilot/plugins/match3/internal/arena"
 	"github.com/gridpilot/gridpilot/plugins/match3/internal/classic"
 	"github.com/gridpilot/gridpilot/plugins/match3/internal/loop"
 	"github.com/gridpilot/gridpilot/plugins/match3/internal/practice"
+	"github.com/gridpilot/gridpilot/plugins/match3/internal/search"
 	"github.com/gridpilot/gridpilot/plugins/match3/rules"
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-const name = "match3"
+const (
+	name      = "match3"
+	arenaMode = "arena"
+)
 
 //go:embed demo.yaml
 var demo string
@@ -25,13 +31,21 @@ func Parts() []sdk.Part {
 	return []sdk.Part{
 		sdk.Game{
 			Name: name, About: "swaps neighbours to make runs of three",
-			Solver: "classic", Standby: "classic", Demo: demo,
+			Solver: "lookahead", Standby: "classic", Demo: demo,
 			Looks: sdk.Looks{MinSide: rules.MinSide, MaxSide: rules.MaxSide, MinKinds: rules.MinKinds, MaxKinds: rules.MaxKinds},
-			New:   func() sdk.Player { return &game{Screen: loop.Defaults()} },
+			New:   func() sdk.Player { return &game{Mode: "screen", Screen: loop.Defaults(), Arena: arena.Defaults()} },
 		},
 		sdk.Solver{
 			Game: name, Name: "classic", About: "looks one cascade ahead, and answers at once",
 			New: func() sdk.Engine { return classic.New() },
+		},
+		sdk.Solver{
+			Game: name, Name: "lookahead", About: "plans cascades and samples refills, for points", Time: 20 * time.Millisecond,
+			New: func() sdk.Engine { return search.NewLookahead() },
+		},
+		sdk.Solver{
+			Game: name, Name: "survival", About: "keeps moves on the board, for untimed games", Time: 5 * time.Millisecond,
+			New: func() sdk.Engine { return search.NewSurvival() },
 		},
 		sdk.Display{
 			Name: "practice", About: "a match-3 game drawn in memory, for playing without a desktop",
@@ -42,12 +56,24 @@ func Parts() []sdk.Part {
 
 // game is the config's "match3" section.
 type game struct {
-	Screen loop.Settings `yaml:",inline"`
+	Mode   string         `yaml:"mode" enum:"screen,arena" doc:"Play a game on the screen, or compare solvers without one."`
+	Screen loop.Settings  `yaml:",inline"`
+	Arena  arena.Settings `yaml:"arena" doc:"The contest that arena mode holds."`
 }
 
-func (g *game) Plan() sdk.Plan { return sdk.Plan{Screen: true} }
+func (g *game) Validate() error { return g.Arena.Check() }
+
+func (g *game) Plan() sdk.Plan {
+	if g.Mode == arenaMode {
+		return sdk.Plan{Solvers: g.Arena.Sections()}
+	}
+	return sdk.Plan{Screen: true, Restart: g.Screen.NeedsRestart()}
+}
 
 func (g *game) Run(ctx context.Context, host sdk.Host) (sdk.Outcome, error) {
+	if g.Mode == arenaMode {
+		return arena.Run(ctx, host, g.Arena)
+	}
 	return loop.Run(ctx, host, g.Screen)
 }
 

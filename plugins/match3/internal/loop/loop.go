@@ -47,13 +47,6 @@ func Run(ctx context.Context, host sdk.Host, settings Settings) (sdk.Outcome, er
 	if err != nil {
 		return sdk.Outcome{}, err
 	}
-	if settings.Stuck == stuckRestart && !setup.CanRestart {
-		return sdk.Outcome{}, &sdk.Error{
-			Key:     "stuck",
-			Message: "the config does not say how to restart the game",
-			Hint:    "add the steps at the top level, as in restart: [{key: ctrl+n}]",
-		}
-	}
 	solver, err := host.OpenSolver(ctx, sdk.SolverSection{}, sdk.StandIn)
 	if err != nil {
 		return sdk.Outcome{}, err

@@ -24,3 +24,6 @@ const (
 func Defaults() Settings {
 	return Settings{Swap: swapDrag, Stuck: stuckWait, Wait: 10 * time.Second, Confirm: time.Second, Overlay: overlayPause}
 }
+
+// NeedsRestart reports whether the config must have "restart" steps.
+func (s Settings) NeedsRestart() bool { return s.Stuck == stuckRestart }

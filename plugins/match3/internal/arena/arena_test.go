@@ -1,0 +1,114 @@
+package arena
+
+import (
+	"context"
+	"encoding/json"
+	"encoding/xml"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/gridpilot/gridpilot/plugins/match3/internal/classic"
+	"github.com/gridpilot/gridpilot/sdk"
+	"github.com/gridpilot/gridpilot/sdk/sdktest"
+)
+
+func newHost() *sdktest.Host {
+	return &sdktest.Host{General: sdk.Setup{Seed: 1}, Solvers: []sdk.Solver{
+		{Name: "classic", New: func() sdk.Engine { return classic.New() }},
+		{Name: "<broken>", Solve: func(context.Context, sdk.Position, sdk.Budget) ([]sdk.Move, error) {
+			return nil, errors.New("out of order")
+		}},
+	}}
+}
+
+func summary(t *testing.T, host *sdktest.Host) (d details) {
+	t.Helper()
+	if err := json.Unmarshal(host.Record().Details, &d); err != nil {
+		t.Fatal(err)
+	}
+	return d
+}
+
+func TestContest(t *testing.T) {
+	host, s := newHost(), Defaults()
+	s.Solvers = []sdk.SolverSection{{}, {}, sdk.UseSolver("<broken>")}
+	s.Games, s.Moves, s.Rows, s.Cols = 3, 50, 5, 6
+	s.Plot = sdk.Path(filepath.Join(t.TempDir(), "plot.svg"))
+	if _, err := Run(t.Context(), host, s); err != nil {
+		t.Fatal(err)
+	}
+	r := summary(t, host).Solvers
+	if r[0].Moves != 150 || r[0].DeadEnds == 0 || r[0].Points.Mean < 3 {
+		t.Errorf("classic: %+v", r[0])
+	}
+	if r[1].Name != "classic #2" || r[1].Points != r[0].Points || r[1].DeadEnds != r[0].DeadEnds || r[1].Ratio.Mean != 1 {
+		t.Errorf("the same solver did not get the same games: %+v and %+v", r[0], r[1])
+	}
+	if r[2].Forfeits != 3 || r[2].Moves != 0 {
+		t.Errorf("the broken solver: %+v", r[2])
+	}
+	if view := host.Record().View; view.Done != 150 || view.Total != 150 {
+		t.Errorf("the progress bar ended at %+v", view)
+	}
+
+	data, err := os.ReadFile(string(s.Plot))
+	var picture struct {
+		Text []string `xml:"text"`
+	}
+	if err = errors.Join(err, xml.Unmarshal(data, &picture)); err != nil || !strings.Contains(strings.Join(picture.Text, " "), "<broken>") {
+		t.Errorf("the plot has the words %q: %v", picture.Text, err)
+	}
+}
+
+func TestContestCutShortStillReports(t *testing.T) {
+	host := newHost()
+	host.MaxMoves = 20
+	if _, err := Run(t.Context(), host, Defaults()); !errors.Is(err, sdktest.ErrLimit) {
+		t.Fatal(err)
+	}
+	if r := summary(t, host).Solvers; r[0].Moves != 10 || r[1].Moves != 10 {
+		t.Errorf("got %+v", r)
+	}
+}
+
+func TestTuneFindsTheBetterWeight(t *testing.T) {
+	host, s := newHost(), Defaults()
+	s.Games, s.Tune = 3, map[string][]float64{"weights.cascade": {0, 3}}
+	if _, err := Run(t.Context(), host, s); err != nil {
+		t.Fatal(err)
+	}
+	said := strings.Join(host.Record().Said, "\n")
+	if summary(t, host).Tuned["weights.cascade"] != 3 || !strings.Contains(said, "solver:\n  use: classic\n  time: 1s\n  weights:\n    cascade: 3\n") {
+		t.Errorf("it said:\n%s", said)
+	}
+}
+
+func TestIntervalsCoverTheMeanOfDependentValues(t *testing.T) {
+	const trials = 400
+	r, covered := rand.New(rand.NewPCG(1, 1)), 0
+	for range trials {
+		var s series
+		for x := 0.0; s.n < 3000; s.add(5 + x) {
+			x = 0.8*x + r.NormFloat64()
+		}
+		if e := s.estimate(); e.Low < 5 && 5 < e.High {
+			covered++
+		}
+	}
+	if share := float64(covered) / trials; share < 0.91 || share > 0.98 {
+		t.Errorf("%.0f%% of the intervals hold the mean, want about 95%%", 100*share)
+	}
+}
+
+func TestRateIsNearTheExactPoissonInterval(t *testing.T) {
+	for count, want := range map[int][2]float64{0: {0, 3.689}, 1: {0.025, 5.572}, 10: {4.795, 18.39}} {
+		if got := rate(count, 1000, 1000); math.Abs(got.Low-want[0]) > 0.03 || math.Abs(got.High-want[1]) > 0.03 {
+			t.Errorf("%d events: got %+v, want %v", count, got, want)
+		}
+	}
+}
