@@ -5,6 +5,7 @@ import (
 
 	"github.com/gridpilot/gridpilot/host/internal/eye"
 	"github.com/gridpilot/gridpilot/host/internal/vision"
+	"github.com/gridpilot/gridpilot/internal/wire/pb"
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
@@ -18,6 +19,30 @@ type Event interface{ event() }
 // Saw is each frame that the eye takes. Its picture is valid only during the call.
 type Saw struct{ eye.Frame }
 
+// A Sieve picks the frames that are worth a copy: each on which the board settles or stops being
+// playable, and of the changes in between, one in Every.
+type Sieve struct {
+	Every time.Duration
+
+	kept    eye.Frame // without its picture
+	at      time.Time
+	changed bool
+}
+
+// Keeps must be shown every frame, and reports whether to keep this one. A landmark is a frame
+// that play depends on, which should not be lost.
+func (s *Sieve) Keeps(frame eye.Frame, now time.Time) (keep, landmark bool) {
+	differs := frame.State != s.kept.State || frame.Layout != s.kept.Layout || !frame.Reading.Grid.Equal(s.kept.Reading.Grid)
+	s.changed = s.changed || differs || frame.Reading.Motion > 0
+	landmark = differs && frame.State != sdk.Moving
+	if !landmark && (!s.changed || now.Sub(s.at) < s.Every) {
+		return false, false
+	}
+	frame.Picture = nil
+	s.kept, s.at, s.changed = frame, now, false
+	return true, landmark
+}
+
 // Awaited is the board that the game was given, and how long it had waited for it.
 type Awaited struct {
 	sdk.Board
@@ -30,6 +55,9 @@ type Solved struct {
 	Moves    []sdk.Move
 	Solver   string
 	Took     time.Duration
+	// Section is the solver that the game had opened, and Budget what that was given.
+	Section *pb.Section
+	Budget  sdk.Budget
 }
 
 // Shown is the game's view, with the palette filled in.
