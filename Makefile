@@ -1,0 +1,52 @@
+# make demo   builds gridpilot and watches it play; needs only Go
+# make test   installs what the tests need, and runs them all
+
+# Debian packages for the tests: a desktop, two games that we did not write, and a browser.
+PACKAGES := gcc libc6-dev xvfb openbox xdotool x11-xserver-utils x11-xkb-utils dbus at-spi2-core \
+	libfaketime kdiamond bovo chromium fonts-dejavu-core python3
+
+# Cases from outside the project are used if they lie beside it.
+TEST_GRIDPILOT_DATA ?= $(abspath $(wildcard ../shared/data))
+export TEST_GRIDPILOT_DATA
+
+TOOLS := $(CURDIR)/.tools
+export PATH := $(TOOLS):$(PATH)
+
+.PHONY: build demo test test-windows tools lint generate dist clean
+
+build:
+	go build -o bin/ ./...
+
+demo: build
+	bin/gridpilot demo
+
+test:
+	@scripts/need-packages.sh $(PACKAGES)
+	go build -race -o bin/race/ ./...
+	TEST_GRIDPILOT_DESKTOP=1 TEST_GRIDPILOT_BIN="$(CURDIR)/bin/race" go test -race -count=1 -timeout=12m ./...
+
+test-windows:
+	scripts/test-windows.sh
+
+dist:
+	scripts/dist.sh
+
+tools: .tools/golangci-lint .tools/buf .tools/protoc-gen-go .tools/protoc-gen-go-grpc
+
+.tools/golangci-lint:
+	GOBIN="$(TOOLS)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+.tools/buf:
+	GOBIN="$(TOOLS)" go install github.com/bufbuild/buf/cmd/buf@v1.75.0
+.tools/protoc-gen-go:
+	GOBIN="$(TOOLS)" go install google.golang.org/protobuf/cmd/protoc-gen-go@v1.36.12
+.tools/protoc-gen-go-grpc:
+	GOBIN="$(TOOLS)" go install google.golang.org/grpc/cmd/protoc-gen-go-grpc@v1.6.2
+
+generate: tools
+	cd sdk/proto && "$(TOOLS)/buf" generate
+
+lint: tools
+	scripts/lint.sh
+
+clean:
+	rm -rf bin dist .tools .ci/node_modules
