@@ -9,35 +9,38 @@ import (
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-// An eye waits for boards that are at rest by the rules, and not only in their pixels.
+const (
+	// glanceTime is how often a moving board is looked at, for a head start on the next move.
+	glanceTime = 10 * time.Millisecond
+	// maxGlitter bounds the waits for cells that only come and go, which they may do for ever.
+	maxGlitter = 3
+)
+
+// An eye waits for boards that are at rest by the rules, and not only in their pixels. It never
+// returns one that is [sdk.Moving]: the host bounds how long that may go on.
 //
 // It measures patience in the host's time-outs where it can, since those leave out the time in
 // which the person has the mouse.
 type eye struct {
 	host     sdk.Host
 	patience time.Duration
-	// glimpse is told of a board that will be the next one unless it moves again.
+	// glimpse is told of a moving board that is likely to come to rest as it is.
 	glimpse func(context.Context, sdk.Grid)
 	// last is the latest board that was taken to be at rest.
 	last sdk.Grid
 }
 
-// look returns the next board at rest, or the board as it is when the time is up.
-func (e *eye) look(ctx context.Context, timeout time.Duration) (sdk.Board, error) {
-	return e.await(ctx, sdk.Wait{Timeout: timeout})
+// look returns the next board at rest, or whatever else has stood there for a while.
+func (e *eye) look(ctx context.Context) (sdk.Board, error) {
+	return e.await(ctx, sdk.Wait{Timeout: e.patience})
 }
 
-// await is the host's Await, but for boards that a game shows between the steps of a cascade.
+// await passes over the boards that a game shows between the steps of a cascade.
 func (e *eye) await(ctx context.Context, wait sdk.Wait) (sdk.Board, error) {
-	board, err := e.host.Await(ctx, wait)
-	for glitter := 0; err == nil && board.State == sdk.AtRest; {
-		doubt := e.doubt(board.Grid)
-		if doubt == 0 || glitter == maxGlitter {
-			break
-		}
-		e.glimpse(ctx, board.Grid)
+	board, err := e.still(ctx, wait)
+	for glitter := 0; err == nil && board.State == sdk.AtRest && e.hasNewRun(board.Grid) && glitter < maxGlitter; {
 		first := board.Grid
-		board, err = e.host.Await(ctx, sdk.Wait{Unlike: first, Expect: wait.Expect, Timeout: doubt})
+		board, err = e.still(ctx, sdk.Wait{Unlike: first, Expect: wait.Expect, Timeout: 2 * e.patience})
 		if board.Grid.Equal(first) {
 			break
 		}
@@ -51,27 +54,43 @@ func (e *eye) await(ctx context.Context, wait sdk.Wait) (sdk.Board, error) {
 	return board, err
 }
 
-// maxGlitter bounds the waits for cells that only come and go, which they may do for ever.
-const maxGlitter = 3
-
-// doubt returns how long a still board must stay as it is to be believed. A run is about to
-// vanish, and a cell that has become unknown may be a hole about to be filled. Whatever has
-// stood that long once is a feature of the game, and raises no doubt again.
-func (e *eye) doubt(g sdk.Grid) time.Duration {
+// hasNewRun reports whether a run is about to vanish. One that has outstayed the eye's patience
+// before is a quirk of the game, or of the palette.
+func (e *eye) hasNewRun(g sdk.Grid) bool {
 	old := rules.Runs(e.last)
-	for _, run := range rules.Runs(g) {
-		if !slices.ContainsFunc(old, func(r rules.Run) bool { return slices.Equal(r, run) }) {
-			return 2 * e.patience
-		}
-	}
-	if g.Count(sdk.Unknown)+g.Count(sdk.Empty) > e.last.Count(sdk.Unknown)+e.last.Count(sdk.Empty) {
-		return e.patience / 4
-	}
-	return 0
+	return slices.ContainsFunc(rules.Runs(g), func(run rules.Run) bool {
+		return !slices.ContainsFunc(old, func(r rules.Run) bool { return slices.Equal(r, run) })
+	})
 }
 
-// watch waits for a move to be played on before, and reports whether one was. The patience
-// runs only while the board stands still.
+// still is the host's Await, with a time-out that runs only while nothing moves. Meanwhile it
+// glances at the falling pieces, which can be read a little before they land.
+func (e *eye) still(ctx context.Context, wait sdk.Wait) (sdk.Board, error) {
+	var glanced sdk.Grid
+	for next := (sdk.Wait{Unlike: wait.Unlike, Expect: wait.Expect, Timeout: glanceTime}); ; {
+		board, err := e.host.Await(ctx, next)
+		g := board.Grid
+		switch {
+		case err != nil:
+			return board, err
+		case board.State == sdk.Moving:
+			if (g.Equal(glanced) || differences(wait.Expect, g) == 0) && !g.Equal(wait.Unlike) && e.looksFinal(g) {
+				e.glimpse(ctx, g)
+			}
+			glanced, next.Timeout = g, glanceTime
+		case board.State == sdk.AtRest && !g.Equal(wait.Unlike), next.Timeout == wait.Timeout:
+			return board, nil
+		default:
+			next.Timeout = wait.Timeout
+		}
+	}
+}
+
+func (e *eye) looksFinal(g sdk.Grid) bool {
+	return g.Count(sdk.Unknown) <= e.last.Count(sdk.Unknown) && !e.hasNewRun(g) && len(rules.Swaps(g)) > 0
+}
+
+// watch waits for a move to be played on before, and reports whether one was.
 func (e *eye) watch(ctx context.Context, before, expect sdk.Grid, patience time.Duration) (sdk.Board, bool, error) {
 	wait := sdk.Wait{Unlike: before, Expect: expect, Timeout: patience}
 	for glitter := 0; ; {
@@ -79,8 +98,6 @@ func (e *eye) watch(ctx context.Context, before, expect sdk.Grid, patience time.
 		switch {
 		case err != nil:
 			return board, false, err
-		case board.State == sdk.Moving:
-			continue
 		case board.State != sdk.AtRest || played(before, board.Grid, expect):
 			return board, true, nil // a wipe or a dialog is the game's answer too
 		case board.Grid.Equal(wait.Unlike) || glitter == maxGlitter:
@@ -102,9 +119,6 @@ func (e *eye) awaitMove(ctx context.Context, old sdk.Grid, patience time.Duratio
 		}
 		if board.State == sdk.AtRest && !board.Grid.Equal(old) && len(rules.Swaps(board.Grid)) > 0 {
 			return board, true, nil
-		}
-		if board.State == sdk.Moving {
-			continue
 		}
 		wait.Unlike = board.Grid
 		if wait.Timeout -= time.Since(start); wait.Timeout <= 0 || board.State != sdk.AtRest {

@@ -57,12 +57,12 @@ func Run(ctx context.Context, host sdk.Host, settings Settings) (sdk.Outcome, er
 		Settings: settings, host: host, setup: setup,
 		rand:    rand.New(rand.NewPCG(setup.Seed, uint64(setup.Restarts))),
 		hand:    newHand(settings.Swap == swapDrag, setup.Restarts > 0),
-		thinker: thinker{solver: solver},
+		thinker: thinker{solver: solver, seed: setup.Seed},
 	}
 	defer p.thinker.drop()
 	p.eye = eye{host: host, patience: settings.Confirm, glimpse: p.thinker.begin}
 
-	board, err := p.eye.look(ctx, p.Confirm)
+	board, err := p.eye.look(ctx)
 	for err == nil {
 		board, err = p.turn(ctx, board)
 	}
@@ -79,8 +79,6 @@ func (p *player) turn(ctx context.Context, board sdk.Board) (sdk.Board, error) {
 		return p.onDialog(ctx)
 	case sdk.Unreadable:
 		return p.onOverlay(ctx)
-	case sdk.Moving:
-		return p.eye.look(ctx, p.Confirm)
 	}
 	legal := rules.Swaps(board.Grid)
 	if len(legal) == 0 {
@@ -121,7 +119,7 @@ func (p *player) turn(ctx context.Context, board sdk.Board) (sdk.Board, error) {
 // swap makes a move and sees whether the game takes it.
 func (p *player) swap(ctx context.Context, before sdk.Grid, swap rules.Swap) (sdk.Board, error) {
 	if err := p.host.Act(ctx, p.hand.gesture(before, swap)); errors.Is(err, sdk.ErrInterrupted) {
-		return p.eye.look(ctx, p.Confirm)
+		return p.eye.look(ctx)
 	} else if err != nil {
 		return sdk.Board{}, err
 	}

@@ -60,7 +60,7 @@ func (p *player) onDialog(ctx context.Context) (sdk.Board, error) {
 // onOverlay handles a still picture that is no board.
 func (p *player) onOverlay(ctx context.Context) (sdk.Board, error) {
 	if p.Overlay == overlayPause {
-		return p.eye.look(ctx, p.Confirm) // the host says why it waits, and bounds the wait
+		return p.eye.look(ctx) // the host says why it waits, and bounds the wait
 	}
 	return p.sitOut(ctx, sdk.Unreadable, p.Wait, fmt.Sprintf("the board was unreadable for %v, so the game seems to be over", p.Wait))
 }
@@ -68,7 +68,7 @@ func (p *player) onOverlay(ctx context.Context) (sdk.Board, error) {
 // sitOut waits for a state to pass, and takes the game to be over if it does not.
 func (p *player) sitOut(ctx context.Context, state sdk.BoardState, patience time.Duration, why string) (sdk.Board, error) {
 	for waited := time.Duration(0); waited < patience; waited += p.Confirm {
-		board, err := p.eye.look(ctx, p.Confirm)
+		board, err := p.eye.look(ctx)
 		if err != nil || board.State != state {
 			return board, err
 		}
@@ -88,7 +88,7 @@ func (p *player) gameOver(ctx context.Context, why string) (sdk.Board, error) {
 		return sdk.Board{}, err
 	}
 	if err := p.host.Restart(ctx); errors.Is(err, sdk.ErrInterrupted) {
-		return p.eye.look(ctx, p.Confirm)
+		return p.eye.look(ctx)
 	} else if err != nil {
 		return sdk.Board{}, err
 	}

@@ -2,6 +2,8 @@ package loop
 
 import (
 	"context"
+	"fmt"
+	"hash/fnv"
 
 	"github.com/gridpilot/gridpilot/sdk"
 )
@@ -10,6 +12,7 @@ import (
 // board is known to be at rest.
 type thinker struct {
 	solver sdk.Engine
+	seed   uint64
 	job    *job
 }
 
@@ -32,7 +35,7 @@ func (t *thinker) begin(ctx context.Context, grid sdk.Grid) {
 	t.job = j
 	go func() {
 		defer close(j.done)
-		j.moves, j.err = t.solver.Solve(ctx, sdk.Position{Grid: grid}, sdk.Budget{})
+		j.moves, j.err = t.solver.Solve(ctx, sdk.Position{Grid: grid}, sdk.Budget{Seed: t.seedFor(grid)})
 	}()
 }
 
@@ -51,4 +54,11 @@ func (t *thinker) drop() {
 		<-t.job.done
 		t.job = nil
 	}
+}
+
+// seedFor depends on the board alone, so that a seeded run repeats whatever was glimpsed on the way.
+func (t *thinker) seedFor(grid sdk.Grid) uint64 {
+	h := fnv.New64a()
+	fmt.Fprint(h, t.seed, grid)
+	return h.Sum64()
 }
