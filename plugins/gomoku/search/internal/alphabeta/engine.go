@@ -53,6 +53,7 @@ const (
 	Extension
 	History
 	Fours
+	Threes
 )
 
 // Options are fixed for the life of an [Engine].
@@ -66,7 +67,7 @@ type Options struct {
 	P          [32]float32
 }
 
-var DefaultP = [32]float32{0: 8, 1: 1.5, 2: 0.5, 3: 1.1, 4: 3, 5: 100, 6: 100, 7: 20, 8: 55, 9: 0, 10: 3, 11: 2, 12: 2.5, 13: 0.45, 14: 0.2, 15: 0.35, 16: 0.35, 17: 0.7, 18: 100, 19: 40, 20: 0.3, 21: 4}
+var DefaultP = [32]float32{0: 60, 1: 1.5, 2: 0.5, 3: 1.1, 4: 3, 5: 100, 6: 100, 7: 20, 8: 55, 9: 0, 10: 3, 11: 2, 12: 2.5, 13: 0.45, 14: 0.2, 15: 0.35, 16: 0.35, 17: 0.7, 18: 100, 19: 40, 20: 0.3, 21: 4, 22: 250, 23: 0.2, 24: 0.8, 25: 1}
 
 // Limits bound one search. Zero is no limit.
 type Limits struct {
@@ -85,7 +86,6 @@ type Choice struct {
 	// Score is from the iteration Depth, and means nothing if that is zero.
 	Score, Depth int
 	gap          float32
-	far          bool
 }
 
 // A Result is what a search has found. Its slices hold until the engine goes on searching.
@@ -171,5 +171,5 @@ func (e *Engine) Search(ctx context.Context, position *board.Board, limits Limit
 }
 
 func (w *worker) result() Result {
-	return Result{Choices: w.roots, Line: w.line, Nodes: w.total.Load() + w.nodes}
+	return Result{Choices: w.roots, Line: w.line, Nodes: w.total.Load() + w.nodes - w.counted}
 }

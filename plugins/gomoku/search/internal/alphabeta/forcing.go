@@ -30,25 +30,30 @@ func (w *worker) decided(ply int) (score int, ok bool) {
 // leaf scores a position at the end of the main search, in which the mover faces no four.
 func (w *worker) leaf(value, beta, ply int) int {
 	if value < beta && w.uses(Fours) {
-		if score := w.fours(ply, board.None, int(w.P[0])); score > 0 {
+		if score := w.fours(ply); score > 0 {
 			return score
 		}
 	}
 	return value
 }
 
-// fours looks for a win by continuous fours, and returns its score, or 0. After the first, a
-// four must use the stone before it, which keeps the search narrow.
-func (w *worker) fours(ply int, last board.Point, depth int) int {
+// fours looks for a win by continuous fours, and returns its score, or 0. It gives up after
+// some nodes, since a position rich in fours has more orders of them than can be tried.
+func (w *worker) fours(ply int) int {
+	return w.nextFour(ply, board.None, w.nodes+int64(w.P[0]))
+}
+
+// nextFour tries the fours that use the last one's stone, which keeps the search narrow.
+func (w *worker) nextFour(ply int, last board.Point, until int64) int {
 	b := w.board
 	me, foe := b.Side(), b.Side().Other()
-	if b.Count(me, board.Four) == 0 || depth == 0 {
+	if b.Count(me, board.Four) == 0 || w.nodes >= until {
 		return 0
 	}
 	moves := w.stack[ply].points[:0]
 	if b.Count(foe, board.Five) > 0 {
 		if p := b.FivePoint(foe); b.Threats(me, p)&board.Four != 0 {
-			return w.tryFour(p, ply, depth)
+			return w.tryFour(p, ply, until)
 		}
 		return 0
 	}
@@ -67,15 +72,15 @@ func (w *worker) fours(ply int, last board.Point, depth int) int {
 		if _, _, inLine := p.LineTo(last); last != board.None && !inLine && b.Threats(me, p)&board.FourThree == 0 {
 			continue
 		}
-		if score := w.tryFour(p, ply, depth); score > 0 {
+		if score := w.tryFour(p, ply, until); score > 0 {
 			return score
 		}
 	}
 	return 0
 }
 
-// tryFour plays the four at p and its block, and goes on with [worker.fours].
-func (w *worker) tryFour(p board.Point, ply, depth int) int {
+// tryFour plays the four at p and its block, and goes on from there.
+func (w *worker) tryFour(p board.Point, ply int, until int64) int {
 	b := w.board
 	me, foe := b.Side(), b.Side().Other()
 	if w.stopped || b.Forbidden(me, p) {
@@ -90,7 +95,7 @@ func (w *worker) tryFour(p board.Point, ply, depth int) int {
 	} else {
 		w.play(block)
 		if score, ok = w.decided(ply + 2); !ok {
-			score = w.fours(ply+2, p, depth-1)
+			score = w.nextFour(ply+2, p, until)
 		}
 		b.Undo()
 	}

@@ -60,7 +60,7 @@ func (w *worker) search(n node) int {
 
 	known := w.table.probe(b.Hash())
 	score := known.score(n.ply)
-	if !n.principal() && known.settles(score, n.alpha, n.beta, n.depth) {
+	if !n.principal() && known.settles(score, n.alpha, n.beta, n.depth) || n.depth <= 0 && known.proves(score) {
 		return score
 	}
 	f.value, f.threatened = w.eval.Value(), b.Count(foe, board.Winning) > 0
@@ -146,8 +146,8 @@ func (w *worker) expand(n node, known entry) int {
 	switch {
 	case f.threatened && best < n.beta:
 		best = max(best, -win+n.ply+4) // what any move but a defence comes to
-	case count == 0 && best == -infinity:
-		best = 0 // only forbidden points are left
+	case count == 0:
+		return 0 // only forbidden points are left
 	}
 	if best >= n.beta {
 		kind = atLeast

@@ -59,23 +59,23 @@ func (w *worker) pick(f *frame, all bool) (p board.Point, gap float32) {
 			w.rank(f, b.AppendFar(f.points[:0]))
 			continue
 		}
-		best := k.take()
-		if p = board.Point(best & (board.Points - 1)); p != k.first {
-			return p, float32(k.top-best>>10) / nnue.Nat
+		if p, gap = k.take(); p != k.first {
+			return p, gap
 		}
 	}
 }
 
-func (k *picker) take() int32 {
+func (k *picker) take() (p board.Point, gap float32) {
 	if k.next == k.likely {
 		k.likely = len(k.ranked)
 	}
 	rest := k.ranked[k.next:k.likely]
+	best := rest[0]
 	for i := 1; i < len(rest); i++ {
-		rest[0], rest[i] = max(rest[0], rest[i]), min(rest[0], rest[i])
+		best, rest[i] = max(best, rest[i]), min(best, rest[i])
 	}
 	k.next++
-	return rest[0]
+	return board.Point(best & (board.Points - 1)), float32(k.top-best>>10) / nnue.Nat
 }
 
 func (w *worker) rank(f *frame, moves []board.Point) {

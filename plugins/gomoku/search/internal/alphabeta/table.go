@@ -52,6 +52,11 @@ func (e entry) settles(score, alpha, beta int, depth float32) bool {
 	return score <= alpha && e.bound()&atMost != 0 && (e.depth() >= depth || score < -proven)
 }
 
+// proves reports whether the entry, whose score is given, shows a win or a loss.
+func (e entry) proves(score int) bool {
+	return score > proven && e.bound()&atLeast != 0 || score < -proven && e.bound()&atMost != 0
+}
+
 type bucket [4]atomic.Uint64
 
 const bucketBytes = 32

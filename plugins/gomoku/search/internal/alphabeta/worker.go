@@ -17,11 +17,13 @@ type worker struct {
 	stack   [maxPly + 2]frame
 	history [2][board.Points]int16
 
-	nodes   int64 // not yet added to the engine's count
-	stopped bool
-	roots   []Choice
-	depth   int // of the last whole iteration
-	line    []board.Point
+	// counted of the nodes are in the engine's total, and attackNodes went to continuous threes.
+	nodes, counted, attackNodes int64
+	attackDepth                 int
+	stopped                     bool
+	roots                       []Choice
+	depth                       int // of the last whole iteration
+	line                        []board.Point
 }
 
 func newWorker(e *Engine) *worker {
@@ -39,14 +41,14 @@ const checkEvery = 128
 
 func (w *worker) play(p board.Point) {
 	w.board.Play(p)
-	if w.nodes++; w.nodes == checkEvery {
+	if w.nodes++; w.nodes%checkEvery == 0 {
 		w.checkLimits()
 	}
 }
 
 func (w *worker) checkLimits() {
-	total := w.total.Add(w.nodes)
-	w.nodes = 0
+	total := w.total.Add(w.nodes - w.counted)
+	w.counted = w.nodes
 	if w.halt.Load() || w.limits.Nodes > 0 && total >= w.limits.Nodes ||
 		!w.limits.Deadline.IsZero() && time.Until(w.limits.Deadline) <= 0 {
 		w.stopped = true
@@ -58,6 +60,9 @@ func (w *worker) checkLimits() {
 	}
 }
 
+// farGap ranks the moves far from any stone, of which the network has learnt nothing.
+const farGap = 20
+
 // prepare takes over a position, and lists the moves worth a search, most promising first.
 func (w *worker) prepare(from *board.Board) {
 	if w.board == nil || w.board.Format != from.Format {
@@ -67,53 +72,42 @@ func (w *worker) prepare(from *board.Board) {
 	b, f := w.board, &w.stack[0]
 	b.CopyFrom(from)
 	w.history, w.stopped, w.depth = [2][board.Points]int16{}, false, 0
+	w.nodes, w.counted, w.attackNodes, w.attackDepth = 0, 0, 0, 0
 	w.roots, w.line, f.threatened = w.roots[:0], w.line[:0], false
 
 	me, foe, none := b.Side(), b.Side().Other(), f.points[:0]
 	switch {
 	case b.Stones() == 0:
-		w.addRoots(append(none, board.At(b.Cols/2, b.Rows/2)))
+		w.addRoots(append(none, board.At(b.Cols/2, b.Rows/2)), 0)
 	case b.Count(me, board.Five) > 0:
-		w.addRoots(b.AppendThreats(none, me, board.Five)[:1])
+		w.addRoots(b.AppendThreats(none, me, board.Five)[:1], 0)
 	case b.Count(foe, board.Five) > 0:
-		w.addRoots(b.AppendThreats(none, foe, board.Five))
+		w.addRoots(b.AppendThreats(none, foe, board.Five), 0)
 	case b.Count(me, board.Winning) > 0:
-		w.addRoots(b.AppendThreats(none, me, board.Winning)[:1])
+		w.addRoots(b.AppendThreats(none, me, board.Winning)[:1], 0)
 	case b.Count(foe, board.Winning) > 0:
 		f.threatened = true
-		if w.addRoots(b.AppendDefences(none)); len(w.roots) == 0 {
-			w.addRoots(b.AppendThreats(none, foe, board.Winning))
+		if w.addRoots(b.AppendDefences(none), 0); len(w.roots) == 0 {
+			w.addRoots(b.AppendThreats(none, foe, board.Winning), 0)
 		}
 	}
 	if len(w.roots) == 0 {
-		w.addRoots(b.AppendEmpty(none))
+		w.addRoots(b.AppendNear(none), 0)
+		w.addRoots(b.AppendFar(none), farGap)
 	}
 	if len(w.roots) > 0 {
 		w.line = append(w.line, w.roots[0].Point)
 	}
 }
 
-func (w *worker) addRoots(moves []board.Point) {
+func (w *worker) addRoots(moves []board.Point, leastGap float32) {
 	b, f := w.board, &w.stack[0]
 	w.rank(f, moves)
-	slices.Sort(f.ranked)
-	near := b.AppendNear(w.stack[1].points[:0])
-	for _, ranked := range slices.Backward(f.ranked) {
-		if p := board.Point(ranked & (board.Points - 1)); !b.Forbidden(b.Side(), p) {
-			_, isNear := slices.BinarySearch(near, p)
-			w.roots = append(w.roots, Choice{Point: p, gap: float32(f.top-ranked>>10) / nnue.Nat, far: !isNear})
+	for range moves {
+		if p, gap := f.take(); !b.Forbidden(b.Side(), p) {
+			w.roots = append(w.roots, Choice{Point: p, gap: max(gap, leastGap)})
 		}
 	}
-	// The network has learnt nothing about far moves.
-	slices.SortStableFunc(w.roots, func(a, b Choice) int {
-		switch {
-		case a.far == b.far:
-			return 0
-		case a.far:
-			return 1
-		}
-		return -1
-	})
 }
 
 // deepen searches ever deeper until a limit is reached or there is no more to learn.
@@ -128,7 +122,9 @@ func (w *worker) deepen(first int, report func()) {
 		if w.iterate(depth); w.stopped {
 			break
 		}
-		w.depth = depth
+		if w.depth = depth; depth > w.limits.ChoiceDepth {
+			w.attackRoot()
+		}
 		report()
 		if isProven(w.roots[0].Score) {
 			sinceProof++ // a little more may find a shorter way
@@ -152,7 +148,12 @@ func (w *worker) iterate(depth int) {
 		exact = max(1, w.limits.Choices)
 	}
 	n, width := node{alpha: -infinity, beta: infinity, depth: float32(depth)}, int(w.P[19])
-	if last := w.roots[0].Score; depth > 3 && exact == 1 && !isProven(last) {
+	switch last := w.roots[0].Score; {
+	case exact == 1 && last > proven:
+		n.alpha = last - 1 // a proof is given up only for a shorter one
+		w.searchRoot(n, exact)
+		return
+	case exact == 1 && depth > 3 && !isProven(last):
 		n.alpha, n.beta = last-width, last+width
 	}
 	for {
@@ -176,7 +177,7 @@ func (w *worker) searchRoot(n node, exact int) int {
 	for i := range w.roots {
 		c := &w.roots[i]
 		lost := best < -proven
-		if !lost && found >= exact && (c.far || c.gap > w.P[21]+w.P[13]*n.depth) || !lost && c.Score < -proven {
+		if !lost && found >= exact && c.gap > w.P[21]+w.P[13]*n.depth || !lost && c.Score < -proven {
 			continue
 		}
 		count := i + 1

@@ -226,14 +226,14 @@ func (b *Board) Place(c Colour, p Point) {
 	p %= Points
 	before, now := &b.frames[b.stones], &b.frames[b.stones+1]
 	log := (*[64]Change)(b.log[before.changes:])
-	log[0] = Change{Old: b.shapes[p], point: p, threats: [2]uint8{b.threats[Black][p], b.threats[White][p]}}
+	log[0] = Change{Old: b.shapes[p], point: p}
 	b.shapes[p] = 0
-	b.classify(p)
 	n := 1
 	for dir, at := range &places[p] {
 		b.lines[at.line] |= c.slot() << (at.bit & 63)
 		n = b.reshape(p, dir, log, n)
 	}
+	b.reclassify(log[:n])
 
 	x, y := p.XY()
 	b.empty[y] &^= 1 << x
@@ -255,17 +255,26 @@ func (b *Board) reshape(p Point, dir int, log *[64]Change, n int) int {
 		q := (p + Point((bit>>1-reach)*step)) % Points
 		old := b.shapes[q]
 		was, pair := uint8(old>>shift), b.table.pairs[b.table.index(segment>>(bit&63))]
-		b.shapes[q] = old ^ Shapes(was^pair)<<shift
+		shapes := old ^ Shapes(was^pair)<<shift
+		b.shapes[q] = shapes
 		// Writing always and keeping only real changes spares a branch that cannot be predicted.
 		change := &log[n&63]
-		change.Old, change.New, change.point = old, b.shapes[q], q
-		change.threats[Black], change.threats[White] = b.threats[Black][q], b.threats[White][q]
+		change.Old, change.New, change.point = old, shapes, q
 		n += (int(was^pair) + 255) >> 8
-		if pairCensus[was] != pairCensus[pair] {
-			b.classify(q)
-		}
 	}
 	return n
+}
+
+// reclassify updates the threats of the changed points, and logs what they were.
+func (b *Board) reclassify(changes []Change) {
+	for i := range changes {
+		change := &changes[i]
+		p := change.point % Points
+		change.threats = [2]uint8{b.threats[Black][p], b.threats[White][p]}
+		if change.Old.forcing() != change.New.forcing() {
+			b.classify(p)
+		}
+	}
 }
 
 func (b *Board) classify(p Point) {

@@ -122,9 +122,11 @@ func byWays(ways *[16]int) Shape {
 // A shapeTable maps the neighbours of a point along one line to both colours' shapes there.
 type shapeTable struct {
 	// pairs has black's shape in the low half of a byte and white's in the high half.
-	pairs []uint8
+	pairs *[1 << 20]uint8
 	// trim is 2 where the outermost neighbours cannot matter, which keeps the table in cache.
 	trim uint
+	// mask covers the rest.
+	mask uint64
 	// near has the low bit of each slot of a segment whose shapes a stone can change.
 	near uint64
 }
@@ -136,7 +138,7 @@ var shapeTables = [...]func() *shapeTable{
 }
 
 func newShapeTable(radius int, black, white *shaper) *shapeTable {
-	t := &shapeTable{pairs: make([]uint8, 1<<(4*radius)), trim: uint(2 * (reach - radius))}
+	t := &shapeTable{pairs: new([1 << 20]uint8), trim: uint(2 * (reach - radius)), mask: 1<<(4*radius) - 1}
 	for i := 1; i <= radius; i++ {
 		t.near |= 1<<(2*(reach+i)) | 1<<(2*(reach-i))
 	}
@@ -153,8 +155,8 @@ func newShapeTable(radius int, black, white *shaper) *shapeTable {
 }
 
 // index takes the low eleven slots of a line, and leaves out the middle one.
-func (t *shapeTable) index(slots uint64) int {
-	return int((slots&0x3ff|slots>>2&0xffc00)>>(t.trim&63)) & (len(t.pairs) - 1)
+func (t *shapeTable) index(slots uint64) uint64 {
+	return (slots&0x3ff | slots>>2&0xffc00) >> (t.trim & 63) & t.mask % uint64(len(t.pairs))
 }
 
 // A flank is one side of a window.

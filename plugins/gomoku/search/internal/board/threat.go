@@ -31,6 +31,12 @@ func (s Shapes) along(dir int, c Colour) Shape { return Shape(s >> (8*dir + 4*in
 // Swapped returns the shapes with the colours exchanged.
 func (s Shapes) Swapped() Shapes { return s&0x0f0f0f0f<<4 | s>>4&0x0f0f0f0f }
 
+// forcing keeps the shapes from narrowThree up, which alone make threats.
+func (s Shapes) forcing() Shapes {
+	high := s & (s<<1 | s<<2) & 0x88888888
+	return s & (high | high>>1 | high>>2 | high>>3)
+}
+
 // A census counts the forcing shapes among four lines, in three bits each.
 type census uint16
 

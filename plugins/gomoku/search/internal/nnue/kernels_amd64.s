@@ -30,6 +30,24 @@
 	op Y6, Y2, Y2;    \
 	op Y7, Y3, Y3
 
+// ROW sets a register to the offset that one byte of AX chooses.
+#define ROW(bit, to) \
+	MOVL AX, to;         \
+	ROLL $((39-bit)%32), to;  \
+	ANDL $(255<<7), to
+
+// SWAP changes 16 lanes of the pool for a point whose rows R8 to R10 stay, as R11 gives way to R12.
+#define SWAP(at, sum) \
+	VMOVDQU at(BX)(R8*1), Y4;      \
+	VPADDW  at(BX)(R9*1), Y4, Y4;  \
+	VPADDW  at(BX)(R10*1), Y4, Y4; \
+	VPADDW  at(BX)(R11*1), Y4, Y5; \
+	VPADDW  at(BX)(R12*1), Y4, Y4; \
+	VPMAXSW Y14, Y5, Y5;           \
+	VPMAXSW Y14, Y4, Y4;           \
+	VPSUBW  Y5, sum, sum;          \
+	VPADDW  Y4, sum, sum
+
 // TOTAL adds the eight lanes of Y0 into the lowest.
 #define TOTAL \
 	VEXTRACTI128 $1, Y0, X1;    \
@@ -45,24 +63,45 @@ TEXT ·updateAVX2(SB), NOSPLIT, $0-48
 	MOVQ    from+8(FP), AX
 	MOVQ    lines+16(FP), BX
 	MOVQ    changes_base+24(FP), SI
-	MOVQ    changes_len+32(FP), CX
+	MOVQ    changes_len+32(FP), DX
 	VPXOR   Y14, Y14, Y14
 	VMOVDQU (AX), Y0
 	VMOVDQU 32(AX), Y1
 	VMOVDQU 64(AX), Y2
 	VMOVDQU 96(AX), Y3
-	JMP     test
 
-change:
+	// The first change is the stone's own point, which loses all four lines.
 	ROWS(0, SI)
 	APPLY(VPSUBW)
 	ROWS(4, SI)
 	APPLY(VPADDW)
-	ADDQ $12, SI
+	JMP test
+
+change:
+	// Any other differs in one line. Turn that to the low byte, and sum the rest only once.
+	MOVL    (SI), AX
+	MOVL    4(SI), R12
+	MOVL    AX, CX
+	XORL    R12, CX
+	BSFL    CX, CX
+	ANDL    $24, CX
+	RORL    CX, AX
+	RORL    CX, R12
+	MOVBLZX R12, R12
+	SHLL    $7, R12
+	ROW(0, R11)
+	ROW(8, R8)
+	ROW(16, R9)
+	ROW(24, R10)
+	SWAP(0, Y0)
+	SWAP(32, Y1)
+	SWAP(64, Y2)
+	SWAP(96, Y3)
 
 test:
-	DECQ    CX
-	JGE     change
+	ADDQ    $12, SI
+	DECQ    DX
+	JG      change
 	VMOVDQU Y0, (DI)
 	VMOVDQU Y1, 32(DI)
 	VMOVDQU Y2, 64(DI)
