@@ -33,6 +33,10 @@ func (p *player) move(ctx context.Context) (err error) {
 	if len(moves) == 0 {
 		return errors.New("the solver gave no move")
 	}
+	// An illegible point that has refused a click may well hold a stone.
+	if i := slices.IndexFunc(moves, func(m sdk.Move) bool { return p.reading.At(m.Cells[0]) == sdk.Empty }); i > 0 && p.misses > 0 {
+		moves = moves[i:]
+	}
 	cell := moves[0].Cells[0]
 	view := report.View(pos, fmt.Sprintf("move %d: playing %s as %v", len(p.game.stones)+1, rules.PointName(cell, pos.Board.Rows()), pos.Side))
 	view.Moves = moves[:min(len(moves), shownMoves)]

@@ -34,13 +34,8 @@ const (
 	restartTicks = 10
 )
 
-const (
-	// maxTries is how many clicks, or restarts, may fail in a row.
-	maxTries = 5
-	// maxStrays is how many of "our" stones may appear by themselves before the game is taken
-	// for a demonstration.
-	maxStrays = 2
-)
+// maxTries is how many clicks, or restarts, may fail in a row.
+const maxTries = 5
 
 // Config holds the settings of the mode.
 type Config struct {
@@ -178,7 +173,7 @@ func (p *player) observe(ctx context.Context) error {
 func (p *player) act(ctx context.Context) error {
 	unsure := p.game.side() == rules.None
 	switch {
-	case p.game.over() || p.game.strays >= maxStrays && !p.game.played() && !p.setup.DryRun:
+	case p.game.over() || p.game.playsItself() && p.setup.CanRestart && !p.setup.DryRun:
 		if err := p.closeGame(ctx); err != nil {
 			return err
 		}
@@ -215,7 +210,8 @@ func (p *player) unseen(ctx context.Context, state sdk.BoardState) error {
 				return err
 			}
 		}
-		if p.closed {
+		// A dialog that the board does not explain, such as a resignation, ends the game unrecorded.
+		if p.closed = p.closed || p.setup.CanRestart && time.Duration(p.obscured)*tick >= p.Grace/2; p.closed {
 			p.still++
 			return p.awaitNewGame(ctx)
 		}

@@ -122,7 +122,7 @@ func (t *tracker) observe(reading sdk.Grid, pending *click, steady bool) (landed
 		}
 		t.add(c, reading.At(c), by)
 	}
-	if steady && !t.ourTurn() && !t.over() {
+	if mayBeTheirTurn := t.side() != sideAt(len(t.stones)); steady && mayBeTheirTurn && !t.over() {
 		t.guessTheirs(illegible)
 	}
 	t.learn()
@@ -199,10 +199,21 @@ func (t *tracker) side() rules.Stone {
 // ourTurn is true while our side is not known: a board that stands still is likely to be waiting for us.
 func (t *tracker) ourTurn() bool { return t.side() != sideAt(len(t.stones)).Other() }
 
-// played reports whether any stone came of a click of ours.
-func (t *tracker) played() bool {
-	return slices.ContainsFunc(t.stones, func(s stone) bool { return s.owner == us })
+// clicked counts the stones that appeared under our clicks.
+func (t *tracker) clicked() (n int) {
+	for _, s := range t.stones {
+		if s.owner == us {
+			n++
+		}
+	}
+	return n
 }
+
+// playsItself reports whether "our" stones mostly appear unasked, as in a demonstration.
+func (t *tracker) playsItself() bool { return t.strays > t.clicked()+1 }
+
+// played reports whether this is a game of ours.
+func (t *tracker) played() bool { return t.clicked() > 0 && !t.playsItself() }
 
 // plausible reports whether the sides can have moved in turn, with nothing hidden that matters.
 func (t *tracker) plausible(reading sdk.Grid) bool {

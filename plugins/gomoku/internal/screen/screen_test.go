@@ -1,0 +1,230 @@
+package screen
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/classic"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/record"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/report"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
+	"github.com/gridpilot/gridpilot/sdk"
+	"github.com/gridpilot/gridpilot/sdk/sdktest"
+	"pgregory.net/rapid"
+)
+
+// reckless never defends, so its games are short and either side can win them.
+func reckless() *classic.Solver {
+	return &classic.Solver{Weights: classic.Weights{OwnFive: 1e4, OwnOpenFour: 1e3, OwnHalfFour: 100, OwnOpenThree: 50, OwnHalfThree: 5, OwnOpenTwo: 1}}
+}
+
+// A program is the other gomoku program, as the host would read it. Each look takes one tick.
+type program struct {
+	game *rules.Game
+	// user is the side that clicks play, and userMark its mark whichever side that is.
+	user     rules.Stone
+	userMark sdk.Piece
+	// slow is how many ticks a reply takes.
+	slow, thought int
+	// marker makes the last stone illegible, and dialog hides a finished game.
+	marker, dialog bool
+	// demo plays both sides until the first restart.
+	demo bool
+	// deaf is the number of clicks that it will ignore.
+	deaf int
+	seed uint64
+
+	finished []match.Played
+	looks    int
+}
+
+func (p *program) play(c sdk.Cell) {
+	if p.game.Play(c) == nil && p.game.Result().Over() {
+		p.finished = append(p.finished, match.Summarize(p.game, p.user))
+	}
+}
+
+func (p *program) look(sdk.Wait) (sdk.Board, error) {
+	if p.looks++; p.looks > 5000 {
+		return sdk.Board{}, errors.New("the bot is stuck")
+	}
+	if !p.game.Result().Over() && (p.game.Side() != p.user || p.demo) {
+		if p.thought++; p.thought > p.slow {
+			p.thought = 0
+			if moves := reckless().Rank(p.game.Position(), p.seed); p.demo {
+				p.play(sdk.Cell{X: p.game.Len() % 9, Y: p.game.Len() / 9})
+			} else {
+				p.play(moves[0].Cells[0])
+			}
+		}
+	}
+	board := sdk.Board{Grid: sdk.NewGrid(p.game.Size(), p.game.Size())}
+	for i, c := range p.game.Moves() {
+		switch {
+		case p.marker && i == p.game.Len()-1:
+			board.Grid.Set(c, sdk.Unknown)
+		case sideAt(i) == p.user:
+			board.Grid.Set(c, p.userMark)
+		default:
+			board.Grid.Set(c, other(p.userMark))
+		}
+	}
+	if p.dialog && p.game.Result().By == rules.Five {
+		return sdk.Board{State: sdk.Dialog}, nil
+	}
+	return board, nil
+}
+
+func (p *program) host() *sdktest.Host {
+	return &sdktest.Host{
+		General: sdk.Setup{Seed: p.seed, CanRestart: true},
+		Solvers: []sdk.Solver{{Name: "reckless", Solve: reckless().Solve}},
+		OnAwait: p.look,
+		OnAct: func(g sdk.Gesture) error {
+			if p.deaf--; p.deaf < 0 && p.game.Side() == p.user && !p.demo {
+				p.play(g.Cells[0])
+			}
+			return nil
+		},
+		OnRestart: func() error {
+			p.game, p.user, p.demo = p.game.After(0), p.user.Other(), false
+			return nil
+		},
+	}
+}
+
+func newProgram(moves string) *program {
+	game, _ := rules.NewGame(rules.Freestyle, 9)
+	if rec, _, err := record.Parse([]byte(moves), record.Options{Size: 9}); err == nil {
+		game = rec.Game
+	}
+	return &program{game: game, user: rules.Black, userMark: markB}
+}
+
+func run(ctx context.Context, host *sdktest.Host, games int) (sdk.Outcome, []match.Played, error) {
+	outcome, err := Run(ctx, host, Config{Games: games, Grace: time.Minute})
+	var details report.Details
+	err = errors.Join(err, json.Unmarshal(host.Record().Details, &details))
+	return outcome, details.Games, err
+}
+
+func TestPlaysWholeGamesFromAnyStart(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		opening := strings.Fields("f6 g7 e7 c2 i9")[:rapid.IntRange(0, 5).Draw(t, "stones on joining")]
+		p := newProgram(strings.Join(opening, ""))
+		p.user = rapid.SampledFrom([]rules.Stone{rules.Black, rules.White}).Draw(t, "side")
+		p.userMark = rapid.SampledFrom([]sdk.Piece{markA, markB}).Draw(t, "mark")
+		p.slow = rapid.SampledFrom([]int{0, 1, 4, 10}).Draw(t, "slow")
+		p.marker, p.dialog = rapid.Bool().Draw(t, "marker"), rapid.Bool().Draw(t, "dialog")
+		p.seed = rapid.Uint64().Draw(t, "seed")
+		host := p.host()
+		outcome, games, err := run(t.Context(), host, 2)
+		if err != nil || outcome.End != sdk.Finished || host.Record().Misses != 0 || len(games) != 2 || len(p.finished) != 2 {
+			t.Fatalf("%+v, %v, %d misses; games %v of %v", outcome, err, host.Record().Misses, games, p.finished)
+		}
+		for i, got := range games {
+			// Stones found on joining come in no order, and a dialog hides which end of a four was played.
+			want := p.finished[i]
+			from, to := min(len(opening)+1, len(want.Moves)-1), len(want.Moves)-1
+			if got.Result != want.Result || got.Side != want.Side || len(got.Moves) != len(want.Moves) || !slices.Equal(got.Moves[from:to], want.Moves[from:to]) {
+				t.Fatalf("game %d is %v, but the program has %v", i+1, got, want)
+			}
+		}
+	})
+}
+
+func TestBlocksAFourWithoutKnowingItsOwnMark(t *testing.T) {
+	for _, mark := range []sdk.Piece{markA, markB} {
+		p := newProgram("i1 a1 i3 a2 i5 a3 i7 a4")
+		p.userMark = mark
+		host := p.host()
+		host.MaxMoves = 1
+		if _, _, err := run(t.Context(), host, 1); !errors.Is(err, sdktest.ErrLimit) || p.game.Moves()[8] != (sdk.Cell{X: 0, Y: 4}) {
+			t.Errorf("it played %v: %v", p.game.Moves()[8:], err)
+		}
+	}
+}
+
+func TestLeavesADemonstrationOrAFinishedGame(t *testing.T) {
+	demo := newProgram("f6")
+	demo.demo = true
+	for _, p := range []*program{demo, newProgram("a1 b1 a2 b2 a3 b3 a4 b4 a5")} {
+		host := p.host()
+		if _, games, err := run(t.Context(), host, 1); err != nil || host.Record().Restarts != 1 || !slices.Equal(games[0].Moves, p.game.Moves()) {
+			t.Errorf("games %v after %d restarts: %v", games, host.Record().Restarts, err)
+		}
+	}
+}
+
+func TestADialogThatTheBoardDoesNotExplain(t *testing.T) {
+	p := newProgram("")
+	host := p.host()
+	host.OnAwait = func(w sdk.Wait) (sdk.Board, error) {
+		if p.game.Len() >= 4 && host.Record().Restarts == 0 {
+			return sdk.Board{State: sdk.Dialog}, nil
+		}
+		return p.look(w)
+	}
+	if _, games, err := run(t.Context(), host, 1); err != nil || len(games) != 1 || !slices.Equal(games[0].Moves, p.game.Moves()) {
+		t.Errorf("games %v: %v", games, err)
+	}
+}
+
+func TestMisses(t *testing.T) {
+	for deaf, want := range map[int]sdk.End{2: sdk.Finished, 99: sdk.LostBoard} {
+		p := newProgram("")
+		p.deaf = deaf
+		host := p.host()
+		outcome, _, err := run(t.Context(), host, 1)
+		if r := host.Record(); err != nil || outcome.End != want || r.Misses != min(deaf, maxTries) || r.Gestures[2].Pace <= r.Gestures[0].Pace {
+			t.Errorf("%+v with %d misses: %v", outcome, r.Misses, err)
+		}
+	}
+}
+
+func TestANewGameInMidPlayIsNoticed(t *testing.T) {
+	p := newProgram("")
+	host, wiped := p.host(), false
+	host.OnAwait = func(w sdk.Wait) (sdk.Board, error) {
+		if p.game.Len() >= 4 && !wiped {
+			wiped, p.userMark = true, other(p.userMark)
+			_ = host.OnRestart()
+		}
+		return p.look(w)
+	}
+	if _, games, err := run(t.Context(), host, 1); err != nil || games[0].Side != rules.White || !slices.Equal(games[0].Moves, p.game.Moves()) {
+		t.Errorf("games %v: %v", games, err)
+	}
+}
+
+func TestABoardThatIsNoGameIsNotClicked(t *testing.T) {
+	grid, _ := sdk.ParseGrid("AAA.. ..... A.A.. ..... .....")
+	for _, board := range []sdk.Board{{Grid: grid}, {State: sdk.Unreadable}} {
+		host := newProgram("").host()
+		host.OnAwait = func(sdk.Wait) (sdk.Board, error) { return board, nil }
+		if outcome, _, err := run(t.Context(), host, 1); err != nil || outcome.End != sdk.LostBoard || len(host.Record().Gestures) > 0 {
+			t.Errorf("%+v after %d clicks: %v", outcome, len(host.Record().Gestures), err)
+		}
+	}
+}
+
+func TestADryRunSuggestsEachMoveOnce(t *testing.T) {
+	p := newProgram("")
+	host := p.host()
+	host.General.DryRun, host.MaxMoves = true, 3
+	host.OnAwait = func(w sdk.Wait) (sdk.Board, error) {
+		if p.slow = 2; p.looks%20 == 19 { // the person plays elsewhere
+			p.play(sdk.Cell{X: p.looks / 10})
+		}
+		return p.look(w)
+	}
+	if _, _, err := run(t.Context(), host, 1); !errors.Is(err, sdktest.ErrLimit) || host.Record().Misses != 0 || p.game.Len() != 4 {
+		t.Errorf("%d misses after %d moves: %v", host.Record().Misses, p.game.Len(), err)
+	}
+}
