@@ -32,7 +32,7 @@ type Config struct {
 	// ResumeLocal takes up the last unfinished local game.
 	ResumeLocal bool
 	Link        peer.Options
-	// Levels lists the levels of the solvers that have them.
+	// Levels lists the levels of the solvers that have them, the weakest first.
 	Levels map[string][]string
 }
 

@@ -139,6 +139,9 @@ func (t *Table) analyse(ctx context.Context, ply int, budget time.Duration) (Ana
 	if err != nil {
 		return Analysis{}, nil, err
 	}
+	if levels := t.cfg.Levels[seat.Solver]; len(levels) > 0 {
+		seat.Level = levels[len(levels)-1] // a weak opponent is a choice; a weak hint is not
+	}
 	pos := snapshot.Game.After(ply).Position()
 	moves, err := t.solve(ctx, seat, pos, sdk.Budget{Time: budget})
 	return Analysis{Solver: seat.Solver, Moves: moves}, pos, err

@@ -11,8 +11,17 @@ export const sameCell = (a, b) => !!a && !!b && a[0] === b[0] && a[1] === b[1];
 /** @type {(cell: Cell, size: number) => string} */
 export const pointName = ([x, y], size) => String.fromCharCode(97 + x) + (size - y);
 
-/** @type {(state: State, side: Side) => Seat} */
-export const seatOf = ({ spec }, side) => (side === spec.side ? spec.player : spec.opponent);
+/**
+ * Returns who plays a side, with the level that the config gives if the page has chosen none.
+ * @param {State} state
+ * @param {Side} side
+ * @returns {Seat}
+ */
+export function seatOf({ spec, choices }, side) {
+  const seat = side === spec.side ? spec.player : spec.opponent;
+  const configured = choices?.find((choice) => seat.section && choice.seat.section === seat.section);
+  return { ...seat, level: seat.level ?? configured?.seat.level };
+}
 
 /** @type {(state: State, side: Side) => boolean} */
 export const humanHere = (state, side) => !seatOf(state, side).solver && (side === state.spec.side || !state.link);
