@@ -16,6 +16,8 @@ type light struct {
 
 const (
 	minGain, maxGain = 0.6, 2.0
+	// maxFirstGain is the most that a board may be too dark by when it is first seen.
+	maxFirstGain = 1.5
 	// gainSlack is the change of light that is not worth naming every cell again for.
 	gainSlack = 0.015
 	// maxGainStep is the most that the light may change by between two frames.
@@ -32,7 +34,7 @@ var (
 // followLight adjusts the gain to the frame, and reports whether it changed.
 func (r *Reader) followLight() bool {
 	before := r.light.gain
-	if 5*r.countNamed() < 4*len(r.verdicts) && r.surveyed && r.searchLight() {
+	if 2*r.countNamed() < len(r.verdicts) && r.surveyed && r.searchLight() {
 		r.nameCells(true)
 	}
 	if 2*r.countNamed() < len(r.verdicts) {
@@ -65,7 +67,7 @@ func (r *Reader) followLight() bool {
 		overall := float64(learnt[0]+learnt[1]+learnt[2]+1) / float64(seen[0]+seen[1]+seen[2]+1)
 		gain[c] = min(max((float64(learnt[c])+prior*overall)/(float64(seen[c])+prior), minGain), maxGain)
 		step := gain[c] / r.light.gain[c]
-		if r.light.locked && max(step, 1/step) > maxGainStep && math.Abs(gain[c]-1) > 0.05 {
+		if !r.light.locked && overall > maxFirstGain || r.light.locked && max(step, 1/step) > maxGainStep && math.Abs(gain[c]-1) > 0.05 {
 			return r.light.gain != before
 		}
 		moved = moved || math.Abs(step-1) > gainSlack

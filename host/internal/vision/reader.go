@@ -2,6 +2,7 @@ package vision
 
 import (
 	"image"
+	"math"
 	"slices"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
@@ -94,7 +95,8 @@ func (r *Reader) Read(picture *image.RGBA, layout Layout) Reading {
 	r.frame.Sample(picture, layout.Region, layout.Cols, layout.Rows)
 	n := len(r.frame.Cells)
 	fresh := layout.Cols != r.layout.Cols || layout.Rows != r.layout.Rows
-	if fresh || layout.Region.Size() != r.layout.Region.Size() {
+	resized := fresh || layout.Region.Size() != r.layout.Region.Size()
+	if resized {
 		r.resize(layout)
 	}
 	reading := Reading{Grid: sdk.NewGrid(layout.Cols, layout.Rows), Confidence: make([]float32, n), Changed: make([]bool, n)}
@@ -106,7 +108,7 @@ func (r *Reader) Read(picture *image.RGBA, layout Layout) Reading {
 	}
 	reading.Motion = float64(changed) / float64(n)
 
-	renamed := r.nameCells(r.eye == nil)
+	renamed := r.nameCells(resized)
 	if r.followLight() {
 		renamed = r.nameCells(true)
 	}
@@ -129,7 +131,9 @@ func (r *Reader) Read(picture *image.RGBA, layout Layout) Reading {
 
 func (r *Reader) resize(layout Layout) {
 	n := layout.Cols * layout.Rows
-	r.layout, r.eye = layout, nil
+	if r.layout = layout; r.empty || math.Abs(r.frame.Pitch-r.lit.Pitch) > 1 {
+		r.eye = nil
+	}
 	r.judged, r.verdicts = make([]patch.Pixels, n), make([]patch.Verdict, n)
 	r.lit = patch.Board{Cols: layout.Cols, Rows: layout.Rows, Pitch: r.frame.Pitch, Cells: make([]patch.Pixels, n)}
 }

@@ -32,12 +32,7 @@ func examine(t *testing.T, set visiontest.Set, palette []vision.Swatch, model *v
 	t.Helper()
 	var marker visiontest.Marker
 	for _, shot := range slices.Concat(set.Lessons, set.Exams) {
-		reading := newReader(t, palette, model).Read(shot.Picture, set.Layout)
-		marker.Mark(shot, reading.Grid)
-		// Only the rules can tell that a board with no move left is finished.
-		if playable := shot.Truth.Rows > 0 || shot.Name == "finished"; playable != (reading.Unsettled == "") {
-			t.Errorf("%s: playable is %v, but unsettled is %q\n%v", shot.Name, playable, reading.Unsettled, reading.Grid)
-		}
+		marker.Mark(shot, newReader(t, palette, model).Read(shot.Picture, set.Layout))
 	}
 	if len(marker.Wrong)+len(marker.Unread) > 0 {
 		t.Errorf("wrong: %.300s\nunread: %.300s", fmt.Sprint(marker.Wrong), fmt.Sprint(marker.Unread))

@@ -86,22 +86,22 @@ func search(picture *image.RGBA, looks sdk.Looks, hints []seed) (boards []Candid
 		looks.MaxSide = sdk.MaxSide
 	}
 	f := newField(picture)
-	follow, aspect := f.findTiles, maxTileAspect
+	follow, finest, aspect := f.findTiles, float64(minPitch), maxTileAspect
 	if looks.Empty {
-		follow, aspect = f.findLines, maxRuledAspect
+		follow, finest, aspect = f.findLines, minRuledPitch, maxRuledAspect
 	}
 	hints = slices.DeleteFunc(hints, func(s seed) bool { return min(s.pitch[across], s.pitch[down]) < minPitch/2 })
 	var taken, tried []lattice
 	tries := map[int]int{}
-	for _, s := range append(f.seeds(aspect), hints...) {
+	for _, s := range append(f.seeds(finest, aspect), hints...) {
 		// A seed at a board's edge can go astray, so the same ground gets a second try.
 		visits := 0
 		for _, l := range tried {
-			if l.holds(s) && l.hasPitchOf(s) {
+			if l.touches(s, 0) && l.hasPitchOf(s) {
 				visits++
 			}
 		}
-		if visits > 1 || tries[s.octave] == maxTries || slices.ContainsFunc(taken, func(l lattice) bool { return l.holds(s) }) {
+		if visits > 1 || tries[s.octave] == maxTries || slices.ContainsFunc(taken, func(l lattice) bool { return l.touches(s, 1.2) }) {
 			continue
 		}
 		tries[s.octave]++

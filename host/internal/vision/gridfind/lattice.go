@@ -35,8 +35,14 @@ func (l lattice) layout() vision.Layout {
 	}
 }
 
-func (l lattice) holds(s seed) bool {
-	return s.centre[across] > l[across].start && s.centre[across] < l[across].end() && s.centre[down] > l[down].start && s.centre[down] < l[down].end()
+// touches reports whether the lattice comes within so many of a seed's cells of it.
+func (l lattice) touches(s seed, cells float64) bool {
+	for dir, a := range l {
+		if reach := cells * s.pitch[dir]; s.centre[dir] < a.start-reach || s.centre[dir] > a.end()+reach {
+			return false
+		}
+	}
+	return true
 }
 
 func (l lattice) hasPitchOf(s seed) bool {

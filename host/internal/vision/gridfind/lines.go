@@ -122,6 +122,16 @@ func (f *field) findLines(s seed, looks sdk.Looks) (boards []Candidate, covered 
 	if !ok || min(l[across].cells, l[down].cells)+1 < looks.MinSide || min(strength[across], strength[down]) < minLine || max(aspect, 1/aspect) > maxRuledAspect {
 		return nil, l
 	}
+	for _, s := range sides[2:] {
+		// Text lines up in rows and columns too, but its strokes are not joined.
+		joined := 0.0
+		for inner := l.moved(s, -1); inner[s.dir].cells >= 0; inner = inner.moved(s, -1) {
+			joined += f.runOn(inner, s, strength[1-s.dir], whole...) / float64(l[s.dir].cells)
+		}
+		if joined < 0.5 {
+			return nil, l
+		}
+	}
 	crossings := l
 	for dir := range crossings {
 		crossings[dir].start, crossings[dir].cells = l[dir].at(-0.5), l[dir].cells+1

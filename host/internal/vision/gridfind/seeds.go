@@ -10,6 +10,8 @@ import (
 const (
 	minPitch = 14
 	maxPitch = 224
+	// Ruled lines can be made out, and told from text, at a smaller size.
+	minRuledPitch = 9
 )
 
 // A seed is a place where the picture repeats in both directions.
@@ -22,14 +24,15 @@ type seed struct {
 
 type period struct{ length, strength float64 }
 
-// seeds slides windows of several sizes over the picture. The finest and clearest seeds come first.
-func (f *field) seeds(maxAspect float64) []seed {
+// seeds slides windows of several sizes over the picture. The coarsest and clearest seeds come
+// first: parts of large pieces can pass for a board, but blocks of small ones cannot.
+func (f *field) seeds(finest, maxAspect float64) []seed {
 	const (
 		// A window is so many samples wide, and looks for periods of minLag to maxLag samples.
 		samples, minLag, maxLag = 72, 9, 32
 	)
 	var all []seed
-	for step := 1; step*minPitch < maxPitch; step *= 2 {
+	for step := maxPitch / minPitch / 2; step >= 1; step /= 2 {
 		var found []seed
 		span := [2]int{min(samples, f.size[across]/step), min(samples, f.size[down]/step)}
 		for _, y := range windowStarts(f.size[down], span[down]*step) {
@@ -52,7 +55,7 @@ func (f *field) seeds(maxAspect float64) []seed {
 				for _, p := range periods[across] {
 					for _, q := range periods[down] {
 						pitch := math.Sqrt(p.length * q.length)
-						if max(p.length/q.length, q.length/p.length) <= maxAspect && pitch > minPitch-1 && pitch < 2*minPitch+1 {
+						if max(p.length/q.length, q.length/p.length) <= maxAspect && (pitch > minPitch-1 || step == 1 && pitch > finest) && pitch < 2*minPitch+1 {
 							found = append(found, seed{
 								centre:   [2]float64{float64(x + span[across]*step/2), float64(y + span[down]*step/2)},
 								pitch:    [2]float64{p.length * float64(step), q.length * float64(step)},

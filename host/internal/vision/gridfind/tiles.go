@@ -3,6 +3,7 @@ package gridfind
 import (
 	"image"
 	"math"
+	"slices"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision"
 	"github.com/gridpilot/gridpilot/sdk"
@@ -82,7 +83,7 @@ func (f *field) trim(l lattice) lattice {
 // centre shifts the cells onto the pieces. Within a piece, two nearby points change together from
 // cell to cell; across the boundary between two pieces they do not.
 func (f *field) centre(l lattice, dir int) lattice {
-	const bins, lanes, apart = 48, 6, 4
+	const bins, lanes, apart = 48, 7, 4
 	a, other := l[dir], l[1-dir]
 	cells, rows := min(a.cells, 12), min(other.cells, 12)
 	a.start, other.start = a.at(float64((a.cells-cells)/2)), other.at(float64((other.cells-rows)/2))
@@ -115,33 +116,74 @@ func (f *field) centre(l lattice, dir int) lattice {
 		sin, cos = sin+v*s, cos+v*c
 	}
 	edges := f.band(l, dir).smooth(1+int(a.pitch/30)).fold(l[dir], make([]float64, bins))
-	l[dir] = l[dir].shifted(mirror(math.Atan2(sin, cos)/(2*math.Pi), 0.12, edges, varied, together) - 0.5)
+	l[dir] = l[dir].shifted(mirror(math.Atan2(sin, cos)/(2*math.Pi), 0.17, edges, extent(edges), extent(varied), extent(varied)) - 0.5)
 	return l
+}
+
+// extent flattens a series above a low level, which leaves where a piece is rather than where
+// its weight lies: a triangle is drawn in the middle of its cell, though its base is heavier.
+func extent(values []float64) []float64 {
+	lo, hi := slices.Min(values), slices.Max(values)
+	flat := make([]float64, len(values))
+	for i, v := range values {
+		flat[i] = min(v, lo+0.25*(hi-lo))
+	}
+	return flat
+}
+
+// divisor returns a number of parts in which the lattice's cells repeat in both directions, or 1.
+func (f *field) divisor(l lattice) int {
+	const bins = 60
+	var folded [2][]float64
+	for dir := range folded {
+		folded[dir] = f.band(l, dir).smooth(1+int(l[dir].pitch/40)).fold(l[dir], make([]float64, bins))
+	}
+	best, most := 1, 0.5
+	for _, parts := range []int{2, 3, 5} {
+		repeats := func(v []float64) float64 { return correlation(v, slices.Concat(v[bins/parts:], v[:bins/parts])) }
+		if r := min(repeats(folded[across]), repeats(folded[down])); r > most && min(l[across].pitch, l[down].pitch) >= float64(parts*minPitch) {
+			best, most = parts, r
+		}
+	}
+	return best
 }
 
 // findTiles follows a seed to a board that has a piece in each cell. It also returns the ground
 // that it went over.
 func (f *field) findTiles(s seed, looks sdk.Looks) (boards []Candidate, covered lattice) {
 	most := looks.MaxSide + 3
-	l := f.spread(f.refit(f.refit(s.lattice(3), across), down), most)
-	covered = l
-	l = f.trim(l)
-	if l[across].cells*l[down].cells < 6 {
+	l := s.lattice(3)
+	if !f.varied(l) {
+		return nil, lattice{}
+	}
+	covered = f.spread(f.refit(f.refit(l, across), down), most)
+	l = f.trim(covered)
+	if l[across].cells*l[down].cells < 4 {
 		return nil, covered
 	}
-	l = f.spread(f.trim(f.centre(f.centre(l, across), down)), most)
-	l = f.align(l)
-	if min(l[across].cells, l[down].cells) < max(looks.MinSide, 2) || !f.shows(l, 0.4) {
+	if parts := float64(f.divisor(l)); parts > 1 {
+		finer := seed{
+			centre: [2]float64{(l[across].start + l[across].end()) / 2, (l[down].start + l[down].end()) / 2},
+			pitch:  [2]float64{l[across].pitch / parts, l[down].pitch / parts},
+		}
+		if boards, within := f.findTiles(finer, looks); len(boards) > 0 && boards[0].Score >= sure && 3*pixels(boards[0].Region) > pixels(l.layout().Region) {
+			return boards, within
+		}
+	}
+	if max(l[across].cells, l[down].cells) == most {
+		return nil, covered
+	}
+	l = f.align(f.spread(f.trim(f.centre(f.centre(l, across), down)), most))
+	if min(l[across].cells, l[down].cells) < max(looks.MinSide-1, 2) || !f.shows(l, 0.4) || !f.recurs(l) {
 		return nil, covered
 	}
 	// The outline only says where something repeats. The pieces say where the board ends.
-	reader := f.learn(l, looks)
+	l, reader := f.study(l, looks)
 	if reader == nil {
 		return nil, covered
 	}
 	if bounded := f.bound(l, reader, most); bounded != l {
-		l = f.align(bounded)
-		if reader = f.learn(l, looks); reader == nil {
+		if l, reader = f.study(f.align(bounded), looks); reader == nil {
 			return nil, covered
 		}
 	}
@@ -150,6 +192,18 @@ func (f *field) findTiles(s seed, looks sdk.Looks) (boards []Candidate, covered 
 		return []Candidate{{Layout: layout, Score: score}}, l
 	}
 	return nil, covered
+}
+
+// study learns the lattice's pieces and fits the lattice to them. The reader is nil if there are none.
+func (f *field) study(l lattice, looks sdk.Looks) (lattice, *vision.Reader) {
+	reader := f.learn(l, looks)
+	if reader == nil {
+		return l, nil
+	}
+	if polished := f.polish(l, reader.Read(f.picture, l.layout()).Grid); polished.layout() != l.layout() {
+		return polished, f.learn(polished, looks)
+	}
+	return l, reader
 }
 
 func (f *field) align(l lattice) lattice {
@@ -171,18 +225,37 @@ func (f *field) learn(l lattice, looks sdk.Looks) *vision.Reader {
 
 // bound moves each side to the last row or column that holds pieces of several kinds.
 func (f *field) bound(l lattice, reader *vision.Reader, most int) lattice {
+	// A board's frame also recurs from cell to cell, but not on the inside.
+	core := l
+	for _, s := range sides {
+		if core[s.dir].cells > 4 {
+			core = core.moved(s, -1)
+		}
+	}
+	kinds := census(reader.Read(f.picture, core.layout()).Grid)
 	holdsPieces := func(strip lattice) bool {
 		grid := reader.Read(f.picture, strip.layout()).Grid
-		counts := census(grid)
-		named := len(grid.Pieces) - grid.Count(sdk.Unknown)
-		return len(counts) >= min(2, len(grid.Pieces)-2) && 4*named >= len(grid.Pieces)
+		named, commonest, n := 0, 0, len(grid.Pieces)
+		for piece, count := range census(grid) {
+			if kinds[piece] > 0 {
+				named, commonest = named+count, max(commonest, count)
+			}
+		}
+		return 4*named >= n && (commonest < named && 6*commonest <= 5*n || n < 5 && commonest < n)
 	}
 	for _, s := range sides {
 		for l[s.dir].cells > 2 && !holdsPieces(l.rim(s)) {
 			l = l.moved(s, -1)
 		}
 	}
-	return f.grow(l, most, func(l lattice, s side) bool { return holdsPieces(l.beyond(s)) })
+	for range 2 {
+		for _, s := range sides {
+			for l[s.dir].cells < most && f.shows(l.beyond(s), 0.35) && holdsPieces(l.beyond(s)) {
+				l = l.moved(s, 1)
+			}
+		}
+	}
+	return l
 }
 
 func census(grid sdk.Grid) map[sdk.Piece]int {

@@ -146,14 +146,23 @@ func (p *Pixels) Zoom(factor float64) Pixels {
 // Median returns the bin-by-bin median of some cells, which drops whatever only a few of them show.
 func Median(cells []Pixels, which []int) Pixels {
 	var out Pixels
-	values := make([]uint8, len(which))
+	if len(which) < 3 {
+		return cells[which[0]]
+	}
 	for i := range out {
-		for c := range 3 {
-			for n, cell := range which {
-				values[n] = cells[cell][i][c]
+		var counts [3][256]uint16
+		lowest := [3]uint8{255, 255, 255}
+		for _, cell := range which {
+			for c, value := range cells[cell][i] {
+				counts[c][value]++
+				lowest[c] = min(lowest[c], value)
 			}
-			slices.Sort(values)
-			out[i][c] = uint8((int(values[(len(values)-1)/2]) + int(values[len(values)/2])) / 2)
+		}
+		for c, value := range lowest {
+			for seen := int(counts[c][value]); 2*seen < len(which); seen += int(counts[c][value]) {
+				value++
+			}
+			out[i][c] = value
 		}
 	}
 	return out

@@ -88,18 +88,14 @@ type Envelope struct{ Mid, Lo, Hi Tones }
 func (e *Envelope) Set(p *Pixels, pitch float64) {
 	slack := int32(256 * min(0.35+7/pitch, 0.8))
 	e.Mid.Set(p)
-	e.Lo, e.Hi = e.Mid, e.Mid
+	var lo, hi Tones // over each bin and its neighbours in the row
+	for i := range e.Mid {
+		left, right := &e.Mid[i-min(i%Side, 1)], &e.Mid[i+min(Side-1-i%Side, 1)]
+		lo[i], hi[i] = e.Mid[i].Min(*left).Min(*right), e.Mid[i].Max(*left).Max(*right)
+	}
 	for i, mid := range &e.Mid {
-		x, y := i%Side, i/Side
-		for ny := max(y-1, 0); ny <= min(y+1, Side-1); ny++ {
-			for nx := max(x-1, 0); nx <= min(x+1, Side-1); nx++ {
-				reach := slack
-				if nx != x && ny != y {
-					reach = slack * 3 / 4
-				}
-				shifted := mid.Plus(e.Mid[ny*Side+nx].Minus(mid).Times(reach))
-				e.Lo[i], e.Hi[i] = e.Lo[i].Min(shifted), e.Hi[i].Max(shifted)
-			}
-		}
+		above, below := i-min(i/Side, 1)*Side, i+min(Side-1-i/Side, 1)*Side
+		e.Lo[i] = mid.Plus(lo[i].Min(lo[above]).Min(lo[below]).Minus(mid).Times(slack))
+		e.Hi[i] = mid.Plus(hi[i].Max(hi[above]).Max(hi[below]).Minus(mid).Times(slack))
 	}
 }

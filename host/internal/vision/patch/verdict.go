@@ -20,7 +20,7 @@ const (
 	Familiar
 	// Displaced is a known piece that is off its place, or shrunk.
 	Displaced
-	// Blank is a cell with nothing in it where there should be something.
+	// Blank is a cell that lacks its piece. A [Bare] one lacks its lines or its colour.
 	Blank
 )
 

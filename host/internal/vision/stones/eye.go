@@ -103,10 +103,11 @@ func (e *Eye) Name(board *patch.Board, i int) patch.Verdict {
 	amount := m.amount()
 	// A stray line or a shadow leaves some ink, but far less than any piece.
 	if trace := min(max(0.22*e.lightest, 3), 14); amount < trace && (len(e.looks) > 0 || !m.pieceLike()) {
-		if !e.showsLines(m, i) {
-			return patch.Verdict{Kind: patch.Unnamed, Doubt: patch.Blank}
+		v := patch.Verdict{Kind: patch.Bare, Confidence: float32(1 - 0.6*amount/trace), Like: &e.bare.Cells[i]}
+		if m.tint.Size() > maxTint/3 || !e.showsLines(m, i) {
+			v.Doubt, v.Confidence = patch.Blank, 0.6*v.Confidence
 		}
-		return patch.Verdict{Kind: patch.Bare, Confidence: float32(1 - 0.6*amount/trace), Like: &e.bare.Cells[i]}
+		return v
 	}
 	kind, best, second := patch.Unnamed, -1.0, -1.0
 	for _, l := range e.looks {
@@ -177,8 +178,9 @@ func slab(board *patch.Board, verdicts []patch.Verdict) bool {
 		}
 		kind := patch.Unnamed
 		for n := range width * height {
-			k := verdicts[(y+n/width)*board.Cols+x+n%width].Kind
-			if k == patch.Bare || k >= 0 && kind >= 0 && k != kind {
+			v := verdicts[(y+n/width)*board.Cols+x+n%width]
+			k := v.Kind
+			if plainlyBare(v) || k >= 0 && kind >= 0 && k != kind {
 				return false
 			}
 			kind = max(kind, k)
@@ -186,9 +188,11 @@ func slab(board *patch.Board, verdicts []patch.Verdict) bool {
 		return true
 	}
 	for i, v := range verdicts {
-		if x, y := i%board.Cols, i/board.Cols; v.Kind != patch.Bare && (uniform(x, y, 4, 3) || uniform(x, y, 3, 4) || uniform(x, y, 7, 2)) {
+		if x, y := i%board.Cols, i/board.Cols; !plainlyBare(v) && (uniform(x, y, 4, 3) || uniform(x, y, 3, 4) || uniform(x, y, 7, 2)) {
 			return true
 		}
 	}
 	return false
 }
+
+func plainlyBare(v patch.Verdict) bool { return v.Kind == patch.Bare && v.Doubt != patch.Blank }

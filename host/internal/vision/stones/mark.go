@@ -140,7 +140,8 @@ func (m *mark) pieceLike() bool {
 
 // hollowness runs from 0 for ink in the middle to 1 for a ring.
 func (m *mark) hollowness() float64 {
-	return m.mass[outer] / max(m.mass[outer]+m.mass[hub]+m.mass[inner]/4, 1)
+	around := max(m.mass[inner], m.mass[outer])
+	return around / max(around+m.mass[hub], 1)
 }
 
 // penGap is how unlike two pen marks are. Marks of one kind stay under 1.

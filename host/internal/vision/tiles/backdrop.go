@@ -1,6 +1,10 @@
 package tiles
 
-import "github.com/gridpilot/gridpilot/host/internal/vision/patch"
+import (
+	"slices"
+
+	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
+)
 
 // A Backdrop says which part of every cell shows the board rather than the piece.
 type Backdrop int
@@ -38,16 +42,46 @@ type ground struct {
 	outer, inner [4]patch.Tone
 }
 
-func (g *ground) set(t *patch.Tones, backdrop Backdrop) {
+func (g *ground) set(t *patch.Tones, scene *Scene) {
 	for q := range g.outer {
 		a, b, c := t[corners[3*q]], t[corners[3*q+1]], t[corners[3*q+2]]
 		g.outer[q] = a.Min(b).Max(a.Max(b).Min(c))
 		g.inner[q] = g.outer[q]
-		if backdrop == Inset {
-			g.inner[q] = t[innerCorners[q]]
+		if tone := t[innerCorners[q]]; scene.Backdrop == Inset || scene.isPlate(tone) {
+			g.inner[q] = tone
 		}
 	}
 	g.usual, g.near = middleOf(&g.outer), middleOf(&g.inner)
+}
+
+func (s *Scene) isPlate(tone patch.Tone) bool {
+	return slices.ContainsFunc(s.Plates, func(plate [3]uint8) bool { return tone.Minus(patch.ToneOf(plate)).Size() < 16 })
+}
+
+// surveyPlates returns the colours that most cells have just inside their corners: that of the
+// light squares and that of the dark ones.
+func surveyPlates(board *patch.Board) (plates [][3]uint8) {
+	var squares [2][]int
+	for i := range board.Cells {
+		parity := (i%board.Cols + i/board.Cols%board.Rows) % 2
+		squares[parity] = append(squares[parity], i)
+	}
+	for _, cells := range squares {
+		if len(cells) == 0 {
+			continue
+		}
+		usual := patch.Median(board.Cells, cells)
+		tone, agree := toneAt(&usual, innerCorners), 0
+		for _, i := range cells {
+			if toneAt(&board.Cells[i], innerCorners).Minus(tone).Size() < 12 {
+				agree++
+			}
+		}
+		if c := tone.RGBA(); 20*agree > 11*len(cells) {
+			plates = append(plates, [3]uint8{c.R, c.G, c.B})
+		}
+	}
+	return plates
 }
 
 // middleOf returns the mean of the middle two of four.

@@ -1,6 +1,10 @@
 package tiles
 
-import "github.com/gridpilot/gridpilot/host/internal/vision/patch"
+import (
+	"slices"
+
+	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
+)
 
 // An Eye names cells. It is for one goroutine.
 type Eye struct {
@@ -51,9 +55,9 @@ type contest struct {
 	second float64
 }
 
-func (c *contest) enter(templates []*template, s *sight, dx, dy int32, bound float64) {
+func (c *contest) enter(templates []*template, s *sight, p pose, bound float64) {
 	for _, t := range templates {
-		g := t.gap(s, dx, dy, bound)
+		g := t.gapAt(s, p, bound)
 		switch {
 		case g.whole < c.gap.whole:
 			if c.best != nil && c.best.kind != t.kind {
@@ -85,8 +89,8 @@ func (e *Eye) Name(board *patch.Board, i int) patch.Verdict {
 	s.set(&board.Cells[i], e.scene)
 	bound := 2*e.limit + 1
 	c := newContest()
-	c.enter(e.looks, s, 0, 0, bound)
-	c.enter(e.others, s, 0, 0, bound)
+	c.enter(e.looks, s, pose{}, bound)
+	c.enter(e.others, s, pose{}, bound)
 	if confidence := c.confidence(e.limit); confidence > 0 {
 		if c.best.kind == patch.Unnamed {
 			return patch.Verdict{Kind: patch.Unnamed, Doubt: patch.Familiar}
@@ -99,15 +103,15 @@ func (e *Eye) Name(board *patch.Board, i int) patch.Verdict {
 
 	// A piece that bobs, swells or lies under a highlight is still that piece. Since so many
 	// poses are tried, each must fit better than the plain one had to.
-	c.enter(e.grown, s, 0, 0, bound)
+	c.enter(e.grown, s, pose{}, bound)
 	for _, n := range nudges {
-		c.enter(e.looks, s, n[0], n[1], bound)
+		c.enter(e.looks, s, pose{dx: n[0], dy: n[1]}, bound)
 	}
 	e.enterUntinted(&c, board, i, bound)
 	if confidence := c.confidence(0.7 * e.limit); confidence > 0 && c.best.kind >= 0 {
 		return patch.Verdict{Kind: c.best.kind, Confidence: 0.7 * confidence}
 	}
-	if e.displaced(s) {
+	if e.displaced(s, min(e.limit, c.gap.whole/3)) {
 		return patch.Verdict{Kind: patch.Unnamed, Doubt: patch.Displaced}
 	}
 	return patch.Verdict{Kind: patch.Unnamed}
@@ -139,24 +143,23 @@ func (e *Eye) enterUntinted(c *contest, board *patch.Board, i int, bound float64
 		for bin, tone := range &e.sight.tones {
 			s.tones[bin] = usual.Plus(tone.Minus(own).Times(stretch))
 		}
-		s.ground.set(&s.tones, e.scene.Backdrop)
-		c.enter(e.looks, &s, 0, 0, bound)
+		s.ground.set(&s.tones, &e.scene)
+		c.enter(e.looks, &s, pose{}, bound)
 	}
 }
 
 // displaced reports whether the cell shows a known piece that is sliding or shrinking.
-func (e *Eye) displaced(s *sight) bool {
-	for _, t := range e.shrunk {
-		if t.gap(s, 0, 0, e.limit).matte <= e.limit {
-			return true
-		}
-	}
+func (e *Eye) displaced(s *sight, limit float64) bool {
+	return slices.ContainsFunc(e.shrunk, func(t *template) bool { return t.gap(s, limit).whole <= limit }) ||
+		slices.ContainsFunc(nudges[:4], func(n [2]int32) bool { return e.slides(s, pose{dx: n[0], dy: n[1]}, limit) })
+}
+
+// slides reports whether the cell shows a known piece that has gone some way in one direction.
+func (e *Eye) slides(s *sight, way pose, limit float64) bool {
 	for step := int32(2); step <= patch.Side/2; step++ {
-		for _, n := range nudges[:4] {
-			for _, t := range e.looks {
-				if t.gap(s, n[0]*step, n[1]*step, e.limit).matte <= e.limit {
-					return true
-				}
+		for _, t := range e.looks {
+			if t.gapAt(s, pose{way.dx * step, way.dy * step, way.crowded}, limit).whole <= limit {
+				return true
 			}
 		}
 	}
@@ -166,65 +169,4 @@ func (e *Eye) displaced(s *sight) bool {
 // Margin returns the gap between two looks as a multiple of what one kind may vary by.
 func (e *Eye) Margin(a, b *patch.Pixels) float64 {
 	return e.scene.between(a, b, e.pitch) / e.limit
-}
-
-// Judge returns why the board cannot be played on, or "".
-func (e *Eye) Judge(board *patch.Board, verdicts []patch.Verdict) (reason string, hidden bool) {
-	var count [patch.Blank + 1]int
-	for _, v := range verdicts {
-		if v.Kind == patch.Unnamed {
-			count[v.Doubt]++
-		}
-	}
-	odd := count[patch.Strange] + count[patch.Blank] + count[patch.Displaced]
-	switch {
-	case 5*count[patch.Displaced] > odd:
-		return "pieces are on the move", false
-	case 4*odd > 3*len(verdicts) || odd+count[patch.Familiar] == len(verdicts):
-		return "no pieces are in sight", true
-	case 3*odd > len(verdicts):
-		return "much of the board is covered", true
-	case count[patch.Blank] > 0:
-		return "the board has holes", false
-	case e.oddLine(board, verdicts):
-		return "a line of pieces is marked or covered", false
-	}
-	return "", false
-}
-
-// oddLine looks for three strange cells in a line that resemble each other, or four that need not.
-// Special pieces seldom stand so; pieces that burst and cells under a banner do.
-func (e *Eye) oddLine(board *patch.Board, verdicts []patch.Verdict) bool {
-	odd := func(x, y int) bool {
-		if x >= board.Cols || y >= board.Rows {
-			return false
-		}
-		v := verdicts[y*board.Cols+x]
-		return v.Kind == patch.Unnamed && v.Doubt != patch.Familiar
-	}
-	for i := range verdicts {
-		x, y := i%board.Cols, i/board.Cols
-		for _, d := range [][2]int{{1, 0}, {0, 1}} {
-			if !odd(x, y) || !odd(x+d[0], y+d[1]) || !odd(x+2*d[0], y+2*d[1]) {
-				continue
-			}
-			step := d[1]*board.Cols + d[0]
-			middle := &board.Cells[i+step]
-			if odd(x+3*d[0], y+3*d[1]) || resemble(&board.Cells[i], middle) && resemble(middle, &board.Cells[i+2*step]) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// resemble reports whether most of two faces is the same.
-func resemble(a, b *patch.Pixels) bool {
-	var same int32
-	for _, bin := range face {
-		if patch.ToneOf(a[bin.at]).Minus(patch.ToneOf(b[bin.at])).Size() < 40 {
-			same += bin.weight
-		}
-	}
-	return 10*same > 6*faceWeight
 }

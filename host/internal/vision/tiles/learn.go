@@ -10,6 +10,8 @@ import (
 // A Scene is what holds for all the cells of a game.
 type Scene struct {
 	Backdrop Backdrop `json:"backdrop"`
+	// Plates are the colours of the cells under the pieces, where only some pieces hide them.
+	Plates [][3]uint8 `json:"plates,omitempty"`
 	// Grain is how much the backdrop varies within a cell.
 	Grain int `json:"grain"`
 	// Noise is the usual gap between a piece and its kind's look.
@@ -18,7 +20,7 @@ type Scene struct {
 
 // Valid reports whether the figures are ones that [Survey] could have found.
 func (s Scene) Valid() bool {
-	return s.Backdrop >= Hidden && s.Backdrop <= Inset && s.Grain >= 0 && s.Grain <= 255 && s.Noise >= 0 && s.Noise <= binCap
+	return s.Backdrop >= Hidden && s.Backdrop <= Inset && len(s.Plates) <= 2 && s.Grain >= 0 && s.Grain <= 255 && s.Noise >= 0 && s.Noise <= binCap
 }
 
 func (s Scene) limit() float64 { return min(2.6+2.5*s.Noise, 12) }
@@ -45,17 +47,20 @@ func newSpecimen(p *patch.Pixels, scene Scene, pitch float64) *specimen {
 }
 
 func (s *specimen) apart(other *specimen, bound float64) float64 {
-	there := s.gap(&other.sight, 0, 0, bound)
+	there := s.gap(&other.sight, bound)
 	if there == far {
 		return binCap
 	}
-	return max(there.whole, other.gap(&s.sight, 0, 0, bound).whole)
+	return max(there.whole, other.gap(&s.sight, bound).whole)
 }
 
 // Survey measures the scene of a board.
 func Survey(board *patch.Board) Scene {
 	var scene Scene
 	scene.Backdrop, scene.Grain = surveyBackdrop(board)
+	if scene.Backdrop == AtCorners {
+		scene.Plates = surveyPlates(board)
+	}
 	specimens := make([]*specimen, len(board.Cells))
 	for i := range specimens {
 		specimens[i] = newSpecimen(&board.Cells[i], scene, board.Pitch)
@@ -127,8 +132,8 @@ func (e *Eye) sameKind(board *patch.Board, large, small []int, usual, other *spe
 	switch {
 	case gap < 0.9+1.8*e.scene.Noise:
 		return true
-	case len(small) < 3 && len(large) > 2*len(small):
-		return usual.gap(&other.sight, 0, 0, e.limit).matte <= 0.8*e.limit
+	case len(small) < 3:
+		return usual.gap(&other.sight, e.limit).matte <= 0.8*e.limit
 	}
 	// Kinds fall anywhere. Two like sets that keep to their own squares differ by their ground.
 	return gap < 2.5*e.limit && len(large)+len(small) >= 7 && keepApart(board, large, small)

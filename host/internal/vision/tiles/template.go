@@ -19,8 +19,6 @@ const (
 	deadZone = 5
 	// binCap bounds what one bin adds to a distance, so that area counts for more than contrast.
 	binCap = 48
-	// glintShare is the share of a cell that may sparkle at no cost.
-	glintShare = 0.11
 )
 
 type weightedBin struct{ at, x, y, quadrant, weight int32 }
@@ -43,6 +41,9 @@ var face, faceWeight = func() (bins []weightedBin, total int32) {
 	return bins, total
 }()
 
+// glintRoom is how much of a face a sparkle may take.
+var glintRoom = faceWeight / 4
+
 // A sight is one cell ready to be compared.
 type sight struct {
 	tones  patch.Tones
@@ -51,7 +52,7 @@ type sight struct {
 
 func (s *sight) set(p *patch.Pixels, scene Scene) {
 	s.tones.Set(p)
-	s.ground.set(&s.tones, scene.Backdrop)
+	s.ground.set(&s.tones, &scene)
 }
 
 // A template is one look of a kind.
@@ -62,19 +63,29 @@ type template struct {
 	ground ground
 	// clear says, out of 256, how much of the backdrop may show in each bin.
 	clear [patch.Bins]int32
-	grain int32
+	// slack is how far out of its range each bin may be at no cost.
+	slack [patch.Bins]int32
 }
 
 func newTemplate(p *patch.Pixels, kind int, scene Scene, pitch float64) *template {
-	t := &template{pixels: *p, kind: kind, grain: int32(scene.Grain)}
+	t := &template{pixels: *p, kind: kind}
 	t.Set(p, pitch)
-	t.ground.set(&t.Mid, scene.Backdrop)
-	if scene.Backdrop == Hidden {
-		return t
+	t.ground.set(&t.Mid, &scene)
+	grain := int32(scene.Grain)
+	if scene.Backdrop != Hidden {
+		t.findClear(grain)
 	}
+	for i := range t.slack {
+		// Fine detail, such as facets, changes by more than its range when it moves by a pixel.
+		t.slack[i] = deadZone + min(t.Hi[i].L-t.Lo[i].L, 60)/6 + 3*grain*t.clear[i]>>8
+	}
+	return t
+}
+
+func (t *template) findClear(grain int32) {
 	for i, tone := range &t.Mid {
 		x, y := i%patch.Side, i/patch.Side
-		if tone.Beyond(t.ground.span(quadrant(int32(x), int32(y)))).Size() > 18+2*t.grain {
+		if tone.Beyond(t.ground.span(quadrant(int32(x), int32(y)))).Size() > 18+2*grain {
 			continue
 		}
 		for ny := max(y-1, 0); ny <= min(y+1, patch.Side-1); ny++ {
@@ -84,7 +95,6 @@ func newTemplate(p *patch.Pixels, kind int, scene Scene, pitch float64) *templat
 		}
 		t.clear[i] = 256
 	}
-	return t
 }
 
 // A gap is how far a cell is from a template: a mean over the bins, from 0 to binCap.
@@ -95,45 +105,60 @@ type gap struct {
 
 var far = gap{binCap, binCap}
 
-// gap compares a cell with the template moved by dx, dy bins. It gives up, with far, as soon as
-// the matte gap is sure to exceed bound.
-func (t *template) gap(s *sight, dx, dy int32, bound float64) gap {
+// gap compares a cell with the template. It gives up, with far, as soon as the matte gap is sure
+// to exceed bound.
+func (t *template) gap(s *sight, bound float64) gap { return t.gapAt(s, pose{}, bound) }
+
+// A pose moves a template by whole bins.
+type pose struct {
+	dx, dy int32
+	// crowded leaves out what is around the piece, where another may be passing.
+	crowded bool
+}
+
+func (t *template) gapAt(s *sight, p pose, bound float64) gap {
 	var down, up [4]patch.Tone
 	shifted := false
 	stop := int32(min(bound, binCap) * float64(faceWeight))
-	free := int32(glintShare * binCap * float64(faceWeight))
-	var dull, glint, weight int32
+	var dull, glint, glintWeight, weight int32
 	for _, bin := range face {
-		x, y := bin.x+dx, bin.y+dy
-		if uint32(x) >= patch.Side || uint32(y) >= patch.Side {
+		x, y, share := bin.x+p.dx, bin.y+p.dy, t.clear[bin.at]
+		if uint32(x) >= patch.Side || uint32(y) >= patch.Side || p.crowded && share == 256 {
 			continue
 		}
 		weight += bin.weight
-		tone, lo, hi, slack := s.tones[y*patch.Side+x], t.Lo[bin.at], t.Hi[bin.at], int32(deadZone)
-		if share := t.clear[bin.at]; share > 0 {
+		tone, lo, hi := s.tones[y*patch.Side+x], t.Lo[bin.at], t.Hi[bin.at]
+		if share > 0 {
 			// Most comparisons are over before they reach the backdrop.
 			for q := int32(0); q < 4 && !shifted; q++ {
 				down[q], up[q] = s.ground.shift(&t.ground, q)
 			}
 			shifted = true
-			lo, hi, slack = lo.Plus(down[bin.quadrant].Times(share)), hi.Plus(up[bin.quadrant].Times(share)), slack+3*t.grain*share>>8
+			lo, hi = lo.Plus(down[bin.quadrant].Times(share)), hi.Plus(up[bin.quadrant].Times(share))
 		}
 		off := tone.Beyond(lo, hi)
-		cost := min(off.Size()-slack, binCap) * bin.weight
+		cost := min(off.Size()-t.slack[bin.at], binCap) * bin.weight
 		switch {
 		case cost <= 0:
 			continue
-		case off.L > 12 && tone.Chroma() <= t.Mid[bin.at].Chroma()+8 && tone.L > 150:
-			glint += cost
+		case off.L > 6 && tone.Chroma() <= max(lo.Chroma(), hi.Chroma())+8 && glintWeight <= glintRoom:
+			glint, glintWeight = glint+cost, glintWeight+bin.weight
 		default:
 			dull += cost
 		}
-		if dull+max(glint-free, 0) > stop {
+		if dull > stop {
 			return far
 		}
 	}
-	// A sparkle is free only while it is small: a piece that is paler all over is another piece.
-	return gap{float64(dull+glint) / float64(weight), float64(dull+glint/4+max(glint-free, 0)) / float64(weight)}
+	if weight < faceWeight/8 {
+		return far
+	}
+	whole := float64(dull+glint) / float64(weight)
+	// A sparkle is small: a piece that is paler all over is another piece.
+	if glintWeight > glintRoom {
+		return gap{whole, whole}
+	}
+	return gap{whole, float64(dull+glint/6) / float64(weight)}
 }
 
 // relief is how much a cell's face varies; it is near zero where there is no piece.

@@ -125,12 +125,20 @@ func load(stem string) (shot Shot, layout vision.Layout, err error) {
 // A Marker compares readings with the truth. It learns which letter stands for which as it goes.
 type Marker struct {
 	read, truth map[sdk.Piece]sdk.Piece
-	// Wrong lists the cells that got a wrong name, and Unread the ordinary ones that got none.
+	// Wrong lists wrong names and frames wrongly played on; Unread, ordinary cells and frames passed over.
 	Wrong, Unread []string
 }
 
 // Mark adds the faults of one reading.
-func (m *Marker) Mark(shot Shot, got sdk.Grid) {
+func (m *Marker) Mark(shot Shot, reading vision.Reading) {
+	switch got := reading.Unsettled; {
+	case shot.Truth.Rows > 0 && got != "":
+		m.Unread = append(m.Unread, shot.Name+": "+got)
+	// Only the rules can tell that a board with no move left is finished.
+	case shot.Truth.Rows == 0 && got == "" && shot.Name != "finished":
+		m.Wrong = append(m.Wrong, shot.Name+": taken for a board at rest")
+	}
+	got := reading.Grid
 	if m.read == nil {
 		m.read = map[sdk.Piece]sdk.Piece{sdk.Empty: sdk.Empty, sdk.Unknown: sdk.Unknown}
 		m.truth = map[sdk.Piece]sdk.Piece{sdk.Empty: sdk.Empty, sdk.Unknown: sdk.Unknown}
