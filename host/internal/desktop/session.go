@@ -206,7 +206,7 @@ func (d *desktop) within(ctx context.Context, f func() error, afterwards func())
 	case <-time.After(grace):
 	}
 	go func() {
-		<-done
+		_ = <-done // nobody is waiting for it any more
 		afterwards()
 	}()
 	return false, err

@@ -26,8 +26,9 @@ const (
 	busyTime  = time.Second
 	// startTime is how long a run waits for a window or a board that it has never seen.
 	startTime = 5 * time.Second
-	// quietTime is how long a board may be in motion or unreadable before the user is told.
-	quietTime = 3 * time.Second
+	// How long a board may be unreadable, or in motion, before the user is told.
+	quietTime   = 3 * time.Second
+	cascadeTime = 15 * time.Second
 )
 
 // ErrLost is in the error of an eye that has given up on the board.
@@ -83,6 +84,7 @@ type Eye struct {
 
 	played   played    // the board that Await last returned
 	lostFrom time.Time // since when no board has been at rest; zero while one is
+	seenFrom time.Time // since when it has done nothing but move
 	reason   string    // why it waits, as last told
 }
 
@@ -165,7 +167,7 @@ func (e *Eye) step(ctx context.Context, wait sdk.Wait) (glance, time.Duration, e
 	defer e.mu.Unlock()
 	if e.options.Taken != nil && e.options.Taken() {
 		e.rest.disturb(time.Now())
-		e.lostFrom = time.Time{}
+		e.lostFrom, e.seenFrom = time.Time{}, time.Time{}
 		e.tell("the mouse is in use")
 		return glance{outside: true}, quickPoll, nil
 	}
@@ -177,13 +179,19 @@ func (e *Eye) step(ctx context.Context, wait sdk.Wait) (glance, time.Duration, e
 	if g.outside || e.rest.still(now) > busyTime || now.Sub(e.rest.reading) > 2*busyTime {
 		pause = slowPoll
 	}
+	if due := e.rest.due.Sub(now); g.State == sdk.Moving && due > -quickPoll {
+		pause = min(pause, max(due, time.Millisecond/4)) // look again just as it has settled
+	}
 	if g.obstacle == nil {
-		e.lostFrom = time.Time{}
+		e.lostFrom, e.seenFrom = time.Time{}, time.Time{}
 		e.tell("")
 		return g, pause, nil
 	}
 	if e.lostFrom.IsZero() {
 		e.lostFrom = now
+	}
+	if e.seenFrom.IsZero() || g.State != sdk.Moving {
+		e.seenFrom = now
 	}
 	lost, limit := now.Sub(e.lostFrom), e.options.Config().Limits.Lost
 	switch {
@@ -191,7 +199,8 @@ func (e *Eye) step(ctx context.Context, wait sdk.Wait) (glance, time.Duration, e
 		return g, 0, lostError{g.obstacle}
 	case limit > 0 && lost > limit:
 		return g, 0, lostError{problem.New(g.obstacle.Hint, "%s; gave up after %v (limits.lost)", g.obstacle.Message, limit)}
-	case g.outside || g.State == sdk.Dialog || g.Reading.Hidden && g.State == sdk.Unreadable && lost > busyTime || lost > quietTime:
+	case g.State == sdk.Moving && now.Sub(e.seenFrom) < cascadeTime:
+	case g.outside || g.State == sdk.Dialog || g.Reading.Hidden && lost > busyTime || lost > quietTime:
 		e.tell(g.obstacle.Message)
 	}
 	return g, pause, nil

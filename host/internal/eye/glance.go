@@ -13,8 +13,12 @@ import (
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-// oddTime is how long odd cells must stand still to count as part of the level.
-const oddTime = 5 * time.Second
+const (
+	// oddTime is how long odd cells must stand still to count as part of the level.
+	oddTime = 5 * time.Second
+	// searchStillness is how long the pixels must be still before a known board is searched for.
+	searchStillness = 50 * time.Millisecond
+)
 
 // glance looks at the board once. A screen that is out of reach is an obstacle, not an error.
 func (e *Eye) glance(ctx context.Context, wait sdk.Wait) (glance, error) {
@@ -33,7 +37,7 @@ func (e *Eye) see(ctx context.Context, wait sdk.Wait) (glance, error) {
 	if err != nil {
 		return glance{}, err
 	}
-	if e.place.doubtful && sight.searchable() && e.place.searchDue() {
+	if e.place.doubtful && sight.searchable() && e.place.searchDue() && (sight.astray || e.worthSearching()) {
 		if err := e.search(ctx, sight); err != nil {
 			return glance{}, err
 		}
@@ -53,14 +57,16 @@ func (e *Eye) see(ctx context.Context, wait sdk.Wait) (glance, error) {
 	if e.options.Unhover != nil && e.place.seen {
 		e.options.Unhover(ctx, sight)
 	}
+	now := time.Now()
 	frame, err := e.read(ctx, sight.Layout)
 	if err != nil {
 		return glance{}, err
 	}
-	now := time.Now()
 	frame.State = e.rest.observe(now, frame.Reading, e.options.Config().Delays.Settle, wait)
-	if e.isStill && frame.Reading.Unsettled != "" {
-		frame.State = sdk.Unreadable
+	if e.isStill {
+		if frame.State = sdk.AtRest; frame.Reading.Unsettled != "" {
+			frame.State = sdk.Unreadable
+		}
 	}
 	g := glance{Frame: frame, obstacle: e.judge(now, sight, &frame)}
 	if g.State = frame.State; e.options.OnFrame != nil {
@@ -69,16 +75,29 @@ func (e *Eye) see(ctx context.Context, wait sdk.Wait) (glance, error) {
 	return g, nil
 }
 
+// worthSearching spares a search, which is slow, while pieces move: it would find nothing, and
+// hold up the one that can. What never stops moving may not be the board at all.
+func (e *Eye) worthSearching() bool {
+	p, now := &e.place, time.Now()
+	if e.reader == nil || !p.seen || now.Sub(p.doubted) > quietTime {
+		return true
+	}
+	return now.Sub(p.resized) >= wary && (e.rest.glitters || e.rest.still(now) >= searchStillness)
+}
+
 // judge draws the lessons of a frame, and returns why it cannot be played on.
 func (e *Eye) judge(now time.Time, sight Sight, frame *Frame) *problem.Error {
+	if frame.State == sdk.AtRest && !e.isStill && e.place.unsure(now) {
+		frame.State = sdk.Moving
+	}
 	if frame.State == sdk.Moving {
 		return problem.New("raise delays.settle only if moves are missed; a board that never rests cannot be played", "the board does not come to rest")
 	}
-	if e.learn(*frame) {
+	if e.learn(*frame) || e.unlearn(*frame) {
 		frame.State = sdk.Moving // it reads differently now
-		return problem.New("", "learning a new kind")
+		return problem.New("", "learning the pieces")
 	}
-	if frame.State == sdk.AtRest && !e.place.shifted(frame.Reading.Grid) {
+	if frame.State == sdk.AtRest && (e.isStill || !e.place.shifted(frame.Reading.Grid)) {
 		e.place.confirm(sight.Window)
 		return nil
 	}

@@ -11,6 +11,24 @@ import (
 type learner struct {
 	asked   sdk.Grid // the last board that was searched for one
 	offered []string
+	// flawed is the board that the eye learnt all its pieces from, if some cells of that stayed
+	// unknown, until another board has been at rest.
+	flawed sdk.Grid
+}
+
+// unlearn drops pieces that were learnt from a flawed board, if the next cannot be read with
+// them: the first was most likely caught in mid-fall, in a game that had stalled.
+func (e *Eye) unlearn(frame Frame) bool {
+	switch flawed := e.learner.flawed; {
+	case flawed.Cols == 0 || frame.Reading.Grid.Equal(flawed):
+		return false
+	case frame.State == sdk.AtRest:
+		e.learner.flawed = sdk.Grid{}
+		return false
+	}
+	e.reader, e.learner, e.rest = nil, learner{}, restTracker{}
+	e.place.doubt()
+	return true
 }
 
 // learn looks for a new kind on a board that is not moving, and reports whether it took one on.

@@ -29,6 +29,8 @@ type place struct {
 	seen    bool            // a board has been at rest here
 
 	doubtful bool           // a search is called for
+	doubted  time.Time      // when something last gave cause for one
+	resized  time.Time      // when the window last changed its size
 	failure  *problem.Error // why the last search found nothing
 	searched time.Time
 	pause    time.Duration
@@ -98,7 +100,9 @@ func (p *place) follow(windows stack.Stack, required *regexp.Regexp) sdk.Window 
 	}
 	if !w.Hidden && (w.ID != p.window || w.Content != p.anchor) {
 		if w.ID != p.window || w.Content.Size() != p.anchor.Size() {
-			p.doubt()
+			if p.doubt(); p.seen {
+				p.resized = time.Now()
+			}
 		}
 		p.layout.Region = p.layout.Region.Add(w.Content.Min.Sub(p.anchor.Min))
 		p.window, p.anchor = w.ID, w.Content
@@ -147,7 +151,13 @@ func (p *place) adopt(w sdk.Window) {
 }
 
 // doubt calls for a search at once.
-func (p *place) doubt() { p.doubtful, p.pause = true, 0 }
+func (p *place) doubt() { p.doubtful, p.doubted, p.pause = true, time.Now(), 0 }
+
+// unsure reports whether a board that reads well may yet be in the wrong place: a game shows
+// its old picture for a moment after a resize, and a grid that is a little off reads well too.
+func (p *place) unsure(now time.Time) bool {
+	return p.doubtful && p.searched.Before(p.doubted) && now.Sub(p.doubted) < quietTime
+}
 
 // suspect calls for a search because of a bad reading, at once if it is a new one.
 func (p *place) suspect(grid sdk.Grid) {

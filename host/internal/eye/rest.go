@@ -25,6 +25,9 @@ type restTracker struct {
 	// When the pixels, the reading and the name of a named cell last changed.
 	pixels, reading, names time.Time
 
+	// seen is the time of the last reading, and due when the board will have settled if it stays still.
+	seen, due time.Time
+
 	unknown  int  // unknown cells at the last rest
 	glitters bool // the last rest was reached with pixels still changing
 }
@@ -37,12 +40,12 @@ func (t *restTracker) still(now time.Time) time.Duration { return now.Sub(t.pixe
 
 // observe takes the next reading, and returns the state of the board.
 func (t *restTracker) observe(now time.Time, r vision.Reading, settle time.Duration, wait sdk.Wait) sdk.BoardState {
-	t.note(now, r)
+	changed := t.note(now, r)
 	unknown := r.Grid.Count(sdk.Unknown)
 	if unknown > t.unknown {
 		settle = max(wary, 2*settle)
 	}
-	if r.Unsettled != "" {
+	if t.due = t.pixels.Add(settle); r.Unsettled != "" {
 		if now.Sub(t.reading) >= max(wary, settle) {
 			return sdk.Unreadable
 		}
@@ -52,7 +55,7 @@ func (t *restTracker) observe(now time.Time, r vision.Reading, settle time.Durat
 	if t.glitters {
 		patience = 2 * settle
 	}
-	switch isStill := t.pixels.Before(now) && t.still(now) >= settle; {
+	switch isStill := !changed && t.still(now) >= settle; {
 	case isStill:
 		t.glitters = false
 	case t.reading.Before(now) && (r.Motion == 0 || t.glitters) && unknown <= t.unknown && fits(r.Grid, wait):
@@ -65,16 +68,19 @@ func (t *restTracker) observe(now time.Time, r vision.Reading, settle time.Durat
 	return sdk.AtRest
 }
 
-func (t *restTracker) note(now time.Time, r vision.Reading) {
+// note reports whether anything has changed. Pixels changed at some time since the last
+// reading, so that is dated to halfway between, as far as readings follow closely.
+func (t *restTracker) note(now time.Time, r vision.Reading) (changed bool) {
 	if r.Grid.Cols != t.last.Cols || r.Grid.Rows != t.last.Rows {
 		t.named = r.Grid.Clone()
 		t.disturb(now)
 	}
-	if r.Motion > 0 {
-		t.pixels = now
-	}
 	if !r.Grid.Equal(t.last) {
-		t.pixels, t.reading = now, now
+		t.reading = now
+	}
+	changed = r.Motion > 0 || !r.Grid.Equal(t.last)
+	if then := now.Add(-min(now.Sub(t.seen)/2, quickPoll)); changed && then.After(t.pixels) {
+		t.pixels = then
 	}
 	for i, p := range r.Grid.Pieces {
 		if p != sdk.Unknown && p != t.named.Pieces[i] {
@@ -84,7 +90,8 @@ func (t *restTracker) note(now time.Time, r vision.Reading) {
 	if r.Unsettled != "" {
 		t.names = now
 	}
-	t.last = r.Grid
+	t.last, t.seen = r.Grid, now
+	return changed
 }
 
 // fits reports whether a grid is the one that the game expects.

@@ -51,6 +51,9 @@ func (e *Eye) search(ctx context.Context, sight Sight) error {
 	if steady, err := e.steady(ctx, best); err != nil || !steady {
 		return err
 	}
+	if e.reader == nil && best.reading.Grid.Count(sdk.Unknown) > 0 {
+		e.learner.flawed = best.reading.Grid
+	}
 	if e.reader == nil || best.Layout != p.layout {
 		e.options.Log.Info(fmt.Sprintf("found %d kinds on a board of %v", len(best.reader.Kinds()), best.Spot))
 		e.reader = best.reader

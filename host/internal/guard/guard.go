@@ -66,7 +66,7 @@ func (g *Guard) Act(ctx context.Context, gesture sdk.Gesture) error {
 	}
 	unmoved := func(ctx context.Context, _ image.Point) error {
 		sight, err := g.eye.Sight(ctx)
-		if err == nil && (!sight.Clear() || sight.Layout != layout || sight.Window.ID != aimed.Window.ID) {
+		if err == nil && (!sight.Clear() || sight.Layout != layout || sight.Window.ID != aimed.Window.ID || sight.Window.Content != aimed.Window.Content) {
 			return sdk.ErrInterrupted
 		}
 		return err

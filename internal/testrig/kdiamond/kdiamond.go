@@ -2,6 +2,7 @@
 package kdiamond
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"image"
@@ -10,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/natefinch/atomic"
 
@@ -89,6 +91,24 @@ func (g *Game) Open(content image.Rectangle) {
 	}
 	g.points = g.label(`^Points: \d`)
 	g.label(`^Possible moves: [1-9]`)
+	g.awaitRest()
+}
+
+// awaitRest waits for the pieces to fall in. A game that is starved of time stands still too,
+// so each look follows an answer from it.
+func (g *Game) awaitRest() {
+	g.t.Helper()
+	var last []byte
+	same := 0
+	testrig.Eventually(g.t, "KDiamond to come to rest", func() bool {
+		time.Sleep(100 * time.Millisecond)
+		g.Points()
+		now := g.x.Capture(g.Board()).Pix
+		if same++; !bytes.Equal(now, last) {
+			same, last = 0, now
+		}
+		return same == 4
+	})
 }
 
 func (g *Game) label(pattern string) (label xvfb.Label) {

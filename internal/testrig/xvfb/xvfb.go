@@ -188,14 +188,19 @@ func (s *Server) WriteConfig(name, text string) {
 func (s *Server) Screenshot() *image.RGBA {
 	s.t.Helper()
 	screen := xproto.Setup(s.Conn).DefaultScreen(s.Conn)
-	width, height := screen.WidthInPixels, screen.HeightInPixels
-	reply, err := xproto.GetImage(s.Conn, xproto.ImageFormatZPixmap, xproto.Drawable(s.Root), 0, 0, width, height, 0xffffffff).Reply()
+	return s.Capture(image.Rect(0, 0, int(screen.WidthInPixels), int(screen.HeightInPixels)))
+}
+
+// Capture returns part of a 24-bit desktop.
+func (s *Server) Capture(r image.Rectangle) *image.RGBA {
+	s.t.Helper()
+	reply, err := xproto.GetImage(s.Conn, xproto.ImageFormatZPixmap, xproto.Drawable(s.Root), int16(r.Min.X), int16(r.Min.Y), uint16(r.Dx()), uint16(r.Dy()), 0xffffffff).Reply()
 	s.must(err)
-	picture := image.NewRGBA(image.Rect(0, 0, int(width), int(height)))
-	for i := 0; i < len(picture.Pix); i += 4 {
-		copy(picture.Pix[i:], []byte{reply.Data[i+2], reply.Data[i+1], reply.Data[i], 0xff})
+	pixels := reply.Data
+	for i := 0; i < len(pixels); i += 4 {
+		pixels[i], pixels[i+2], pixels[i+3] = pixels[i+2], pixels[i], 0xff
 	}
-	return picture
+	return &image.RGBA{Pix: pixels, Stride: 4 * r.Dx(), Rect: r}
 }
 
 // Pointer returns where the pointer is, and whether the main button is down.
