@@ -27,7 +27,8 @@ type Screen interface {
 	Capture(ctx context.Context, r image.Rectangle) (*image.RGBA, error)
 	// Windows lists the windows, topmost first. A display without windows returns none.
 	Windows(ctx context.Context) ([]Window, error)
-	// Pointer returns where the pointer is.
+	// Pointer returns where the pointer is. Anywhere but where MoveTo put it means that the
+	// person has moved it.
 	Pointer(ctx context.Context) (image.Point, error)
 	// MoveTo moves the pointer.
 	MoveTo(ctx context.Context, p image.Point) error

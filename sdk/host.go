@@ -62,7 +62,8 @@ type Setup struct {
 	Think *Span
 	// CanRestart says that the config has "restart" steps.
 	CanRestart bool
-	// Solvers names the installed solvers of this game that run without settings.
+	// Solvers names the installed solvers of this game that run without settings, for a game
+	// that lets people choose one. It is nil for a game on the screen.
 	Solvers []string
 	// Restarts counts the times that the host has had to start this game anew in this run.
 	Restarts int

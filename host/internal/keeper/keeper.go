@@ -44,6 +44,8 @@ type Options struct {
 type Answer struct {
 	Moves  []sdk.Move
 	Solver string
+	// Seed is the one that the solver was given.
+	Seed uint64
 	// StoodIn says that the standby answered.
 	StoodIn bool
 }
@@ -181,7 +183,7 @@ func (k *Keeper) ask(ctx context.Context, slot **parts.Solver, start Starter, po
 		err = k.options.Judge(ctx, pos, moves)
 		verdict, isIllegal := errors.AsType[*problem.Error](err)
 		if !isIllegal {
-			return Answer{Moves: moves, Solver: solver.Info.Name}, err // no fault of the solver's
+			return Answer{Moves: moves, Solver: solver.Info.Name, Seed: budget.Seed}, err // no fault of the solver's
 		}
 		err = problem.New(verdict.Hint, "%v gave an illegal answer: %v", solver, verdict)
 	}

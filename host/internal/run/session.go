@@ -53,8 +53,8 @@ type Session struct {
 	reload  reloader
 	table   atomic.Pointer[table] // nil unless the game plays on the screen
 	host    atomic.Pointer[host]  // of the game's current process
-	// installed lists the game's solvers.
-	installed func() []string
+	// installed lists the game's solvers, unless it plays on the screen.
+	installed []string
 
 	mu      sync.Mutex
 	counts  Counts
@@ -125,8 +125,9 @@ func (s *Session) play(background *sync.WaitGroup) *ending {
 	if err != nil {
 		return failure(err)
 	}
-	s.installed = sync.OnceValue(func() []string { return s.Kit().Solvers(s.ctx) })
-	if plan.Screen {
+	if !plan.Screen {
+		s.installed = s.Kit().Solvers(s.ctx)
+	} else {
 		known, err := calibration.Load(s.config())
 		if err != nil {
 			return failure(err)

@@ -139,8 +139,8 @@ func (h *host) Solve(ctx context.Context, req *pb.AskRequest) (*pb.Moves, error)
 	if s.live {
 		h.s.Reload()
 	}
-	began := time.Now()
-	answer, err := s.Solve(ctx, pos, sdk.Budget{Time: time.Duration(req.GetBudget().GetNanoseconds()), Seed: req.GetBudget().GetSeed()})
+	began, budget := time.Now(), sdk.Budget{Time: time.Duration(req.GetBudget().GetNanoseconds()), Seed: req.GetBudget().GetSeed()}
+	answer, err := s.Solve(ctx, pos, budget)
 	if err != nil {
 		return nil, h.remember(err)
 	}
@@ -149,7 +149,8 @@ func (h *host) Solve(ctx context.Context, req *pb.AskRequest) (*pb.Moves, error)
 		h.s.counts.StandIns++
 		h.s.mu.Unlock()
 	}
-	h.s.emit(Solved{Position: pos, Moves: answer.Moves, Solver: answer.Solver, Took: time.Since(began)})
+	budget.Seed = answer.Seed
+	h.s.emit(Solved{Section: s.asked, Budget: budget, Position: pos, Moves: answer.Moves, Solver: answer.Solver, Took: time.Since(began)})
 	return wire.FromMoves(answer.Moves)
 }
 
