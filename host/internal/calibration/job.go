@@ -15,9 +15,10 @@ import (
 )
 
 const (
-	// A board on a live screen must read the same again after steadyTime, within steadyTries.
+	// A live screen is surveyed every steadyTime, until it is at rest or steadyTries have failed.
 	steadyTime  = 250 * time.Millisecond
 	steadyTries = 8
+	waryRepeats = 4
 )
 
 // A Person answers the questions of a calibration.
@@ -49,12 +50,7 @@ func (j Job) FromPictures(pictures []*image.RGBA) (Result, error) {
 			return Result{}, problem.New("take them all of one screen, with the board in one place", "the pictures differ in size: %d×%d and %d×%d", a.X, a.Y, b.X, b.Y)
 		}
 	}
-	result, err := j.locate(Place{Scenes: []Scene{{Pictures: pictures}}})
-	if err != nil {
-		return Result{}, err
-	}
-	result.Model, err = j.learn(result.Spot)
-	return result, err
+	return j.from(Place{Scenes: []Scene{{Pictures: pictures}}})
 }
 
 // FromScreen calibrates from what a screen shows.
@@ -62,67 +58,64 @@ func (j Job) FromScreen(ctx context.Context, screen sdk.Screen) (Result, error) 
 	if picture, ok := screen.(display.Picture); ok {
 		return j.FromPictures([]*image.RGBA{picture.Image})
 	}
-	place, err := Survey(ctx, screen, j.Known)
+	place, err := j.surveyAtRest(ctx, screen)
 	if err != nil {
 		return Result{}, err
 	}
-	result, err := j.locate(place)
-	if err != nil {
-		return Result{}, err
-	}
-	if result.Model, err = j.learnAtRest(ctx, screen, &result.Spot); err != nil {
-		return Result{}, err
-	}
-	if j.Person == nil || len(result.Model.Palette()) >= j.Looks.MinKinds {
-		return result, nil
+	result, err := j.from(place)
+	if err != nil || j.Person == nil || len(result.Model.Palette()) >= j.Looks.MinKinds {
+		return result, err
 	}
 	again, err := j.Person.Confirm("Not every kind of piece is on show. Make a move for each side, and then answer y; or leave them to be learnt in play.")
 	if err != nil || !again {
 		return result, err
 	}
-	result.Model, err = j.learnAtRest(ctx, screen, &result.Spot, result.Spot.Pictures...)
+	picture, err := screen.Capture(ctx, result.Spot.Pictures[0].Rect)
+	if err != nil {
+		return Result{}, err
+	}
+	result.Spot.Pictures = append(result.Spot.Pictures, picture)
+	result.Model, err = j.learn(result.Spot)
 	return result, err
 }
 
-// learnAtRest learns from earlier pictures and a new one, which it takes when the board is at rest.
-func (j Job) learnAtRest(ctx context.Context, screen sdk.Screen, spot *Spot, earlier ...*image.RGBA) (model *vision.Model, err error) {
-	area := spot.Pictures[0].Rect
-	for try := range steadyTries {
-		if try > 0 || len(earlier) > 0 {
-			picture, err := screen.Capture(ctx, area)
-			if err != nil {
-				return nil, err
-			}
-			spot.Pictures = append(earlier[:len(earlier):len(earlier)], picture)
-		}
-		if model, err = j.learn(*spot); err != nil && problem.From(err).Key != "" {
-			return nil, err // waiting does not mend a config
-		}
-		time.Sleep(steadyTime)
-		if err == nil {
-			if err = steady(ctx, screen, *spot, model); err == nil {
-				return model, nil
-			}
-		}
+func (j Job) from(place Place) (Result, error) {
+	result, err := j.locate(place)
+	if err == nil {
+		result.Model, err = j.learn(result.Spot)
 	}
-	return nil, err
+	return result, err
 }
 
-func steady(ctx context.Context, screen sdk.Screen, spot Spot, model *vision.Model) error {
-	_, before, _, err := Read(spot, model)
-	if err != nil {
-		return err
+// surveyAtRest surveys until the likeliest board comes out the same twice running, since a
+// board in mid-fall gives a wrong grid or wrong kinds. One with unknown cells must last longer:
+// they may be special pieces, or holes in a game that has stalled.
+func (j Job) surveyAtRest(ctx context.Context, screen sdk.Screen) (Place, error) {
+	j.Person, j.Log = nil, slog.New(slog.DiscardHandler)
+	var last sdk.Grid
+	for try, repeats := 1, 0; ; try++ {
+		place, err := Survey(ctx, screen, j.Known)
+		if err != nil {
+			return Place{}, err
+		}
+		var reading vision.Reading
+		result, err := j.from(place)
+		if err == nil {
+			_, reading, _, err = Read(result.Spot, result.Model)
+		}
+		if repeats++; err != nil || !Agree(reading.Grid, last) {
+			repeats = 0
+		}
+		switch last = reading.Grid; {
+		case repeats >= waryRepeats || repeats > 0 && last.Count(sdk.Unknown) == 0:
+			return place, nil
+		case err != nil && (try >= steadyTries || problem.From(err).Key != ""): // waiting does not mend a config
+			return Place{}, err
+		case try >= steadyTries && repeats == 0:
+			return Place{}, problem.New("let it come to rest, and try again", "the board keeps changing")
+		}
+		time.Sleep(steadyTime)
 	}
-	picture, err := screen.Capture(ctx, spot.Layout.Region)
-	if err != nil {
-		return err
-	}
-	spot.Pictures = []*image.RGBA{picture}
-	_, after, _, err := Read(spot, model)
-	if err == nil && !Agree(before.Grid, after.Grid) {
-		return problem.New("let it come to rest, and try again", "the board keeps changing")
-	}
-	return err
 }
 
 // locate settles where the board is.
