@@ -105,7 +105,7 @@ func TestErrorsGiveTheLineTheKeyAndTheMend(t *testing.T) {
 }
 
 func TestColoursAreNotNumbers(t *testing.T) {
-	c := mustParse(t, "game: match3 # not: #f00\npalette: {a: 001100, b: 00e100, c: 0xff0000}")
+	c := mustParse(t, "game: match3 # not: #f00\ndisplay: {window: 'Level: #123, easy'}\npalette: {a: 001100, b: 00e100, c: 0xff0000}")
 	var got []string
 	for _, swatch := range c.Palette {
 		got = append(got, Hex(swatch.Color))

@@ -36,7 +36,7 @@ func parseFile(name string, text []byte) (*yaml.Node, error) {
 		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
 			return nil, at(i+1, "save the file as UTF-8", "this line is not UTF-8 text")
 		}
-		if m := bareColour.FindStringSubmatch(line); m != nil {
+		if m := bareColour.FindStringSubmatch(line); m != nil && strings.Count(m[0], `"`)%2 == 0 && strings.Count(m[0], "'")%2 == 0 {
 			return nil, at(i+1, fmt.Sprintf("put it in quotes: %s: %q", m[1], m[2]), "%s: has no value, because %s starts a comment", m[1], m[2])
 		}
 	}
@@ -81,6 +81,10 @@ func syntaxHint(message string, lines []string, line int) string {
 	switch {
 	case slices.ContainsFunc(near, func(l string) bool { return strings.HasPrefix(strings.TrimLeft(l, " "), "\t") }):
 		return "indent with spaces, not tabs"
+	case strings.ContainsAny(strings.Join(near, ""), "\u00a0\u3000"):
+		return "a no-break or full-width space stands near this line: type a plain one instead"
+	case strings.HasPrefix(strings.Join(near, ""), "```"):
+		return "remove the ``` lines, which belong to the page that this was copied from"
 	case strings.Contains(message, "escape") || strings.Contains(message, "hexdecimal"):
 		return "put text that has a backslash in 'single quotes'"
 	}

@@ -16,17 +16,16 @@ var shapes = []rune("●■▲◆★♥♣♠▼✚◗◖◉▰✖♦")
 func (c *Console) Board(grid sdk.Grid, kinds []sdk.Kind) {
 	lines := c.boardLines(grid, kinds, nil)
 	var legend []string
+	explain := func(piece sdk.Piece, name string) {
+		legend = append(legend, strings.TrimRight(c.cell(piece, kinds, false), " ")+" "+oneLine(name))
+	}
 	for _, kind := range kinds {
-		legend = append(legend, c.cell(kind.Piece, kinds, false)+oneLine(kind.Name))
+		explain(kind.Piece, kind.Name)
 	}
 	if grid.Count(sdk.Unknown) > 0 {
-		legend = append(legend, c.cell(sdk.Unknown, kinds, false)+"unknown")
+		explain(sdk.Unknown, "unknown")
 	}
-	w := c.out
-	if c.json {
-		w = c.err
-	}
-	c.write(w, strings.Join(append(lines, "", strings.Join(legend, " "), ""), "\n"))
+	c.write(c.text(), strings.Join(append(lines, "", strings.Join(legend, " "), ""), "\n"))
 }
 
 func (c *Console) boardLines(grid sdk.Grid, kinds []sdk.Kind, marked []sdk.Cell) []string {

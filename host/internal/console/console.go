@@ -42,11 +42,15 @@ func (c *Console) Broken() <-chan struct{} { return c.broken }
 
 // Printf prints a line for the user.
 func (c *Console) Printf(format string, args ...any) {
-	w := c.out
+	c.write(c.text(), Printable(fmt.Sprintf(format, args...))+"\n")
+}
+
+// text returns where text for the user goes.
+func (c *Console) text() io.Writer {
 	if c.json {
-		w = c.err
+		return c.err
 	}
-	c.write(w, Printable(fmt.Sprintf(format, args...))+"\n")
+	return c.out
 }
 
 // Errorf prints to standard error, with no line break added.

@@ -190,11 +190,11 @@ func (p *Play) End(summary run.Summary) error {
 	if p.view.Grid.Rows > 0 {
 		p.c.Board(p.view.Grid, p.view.Kinds)
 	}
-	line := string(summary.End)
+	end := fmt.Sprintf("%s ended (%s)", summary.Game, summary.End)
 	if summary.Reason != "" && summary.Err == nil { // a failure gets its own error line
-		line += " (" + oneLine(summary.Reason) + ")"
+		end += ": " + oneLine(summary.Reason)
 	}
-	line += fmt.Sprintf(": %d moves, %d misses in %v", summary.Moves, summary.Misses, summary.Took.Round(100*time.Millisecond))
+	line := fmt.Sprintf("%d moves, %d misses in %v", summary.Moves, summary.Misses, summary.Took.Round(100*time.Millisecond))
 	if len(summary.Score) > 0 {
 		line += "; " + figures(summary.Score)
 	}
@@ -204,6 +204,6 @@ func (p *Play) End(summary run.Summary) error {
 	if summary.Restarts > 0 {
 		line += fmt.Sprintf("; %d restarts of the plugin", summary.Restarts)
 	}
-	p.c.Printf("%s: %s; seed %d", summary.Game, line, summary.Seed)
+	p.c.Printf("%s\n%s; seed %d", end, line, summary.Seed)
 	return nil
 }
