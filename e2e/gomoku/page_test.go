@@ -146,7 +146,7 @@ func TestTwoPeopleByMouseAndKeys(t *testing.T) {
 	}
 	b.play("g5 g6 d5 d6 c5")
 	b.Expect("#status", "Black wins")
-	if b.Count(".five") != 1 || b.frame() != frame {
+	if b.Count(".five") != 5 || b.frame() != frame {
 		t.Errorf("the board moved from %s to %s, or shows no winning line", frame, b.frame())
 	}
 	b.Screenshot("won")

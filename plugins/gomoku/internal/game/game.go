@@ -47,7 +47,7 @@ func (g *Game) Run(ctx context.Context, host sdk.Host) (sdk.Outcome, error) {
 	}
 	if match.Mode(g.Mode) == match.Screen {
 		return screen.Run(ctx, host, screen.Config{
-			Solver: toOpen(g.player()), Rule: g.rule, Side: g.side, Games: *cmp.Or(g.Games, new(1)), Grace: g.Grace, Store: store,
+			Solver: toOpen(g.player()), Rule: g.rule, Side: g.side, Games: *cmp.Or(g.Games, new(1)), Store: store,
 		})
 	}
 	t := table.New(host, table.Config{

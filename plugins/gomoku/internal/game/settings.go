@@ -40,7 +40,7 @@ type Game struct {
 
 	Address string        `yaml:"address" doc:"where the server listens, or the client connects"`
 	Secret  string        `yaml:"secret" doc:"a word that a client must know to get the seat"`
-	Grace   time.Duration `yaml:"grace" min:"100ms" doc:"how long the other end, or the other program's board, may stay away"`
+	Grace   time.Duration `yaml:"grace" min:"100ms" doc:"how long the other end may stay away"`
 	Timeout time.Duration `yaml:"timeout" min:"20ms" max:"1h" doc:"the silence after which a client takes its link for dead"`
 
 	Arena arena.Settings `yaml:"arena" doc:"the settings of mode: arena"`

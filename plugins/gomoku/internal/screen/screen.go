@@ -32,6 +32,9 @@ const (
 	coverTicks = 2
 	// restartTicks is how long a new game may take to begin.
 	restartTicks = 10
+	// strangeTicks is how long a cover that the game does not explain, or stones that make no
+	// game, are waited out.
+	strangeTicks = 60
 )
 
 // maxTries is how many clicks, or restarts, may fail in a row.
@@ -45,8 +48,6 @@ type Config struct {
 	Side rules.Stone
 	// Games is the number to play. Zero is no limit.
 	Games int
-	// Grace is how long the board may be beyond reading.
-	Grace time.Duration
 	Store autosave.Store
 }
 
@@ -78,6 +79,8 @@ type player struct {
 	pending  *click
 	misses   int
 	pace     float64
+	// doubted is the number of stones at which we tried a click to see if the last was theirs.
+	doubted int
 }
 
 // Run plays until the games are played, the board is lost or ctx ends.
@@ -140,7 +143,7 @@ func (p *player) step(ctx context.Context) error {
 	}
 	if p.game == nil {
 		p.game, p.Side = join(p.reading, p.Rule, p.Side), rules.None
-		p.closed, p.restarts, p.pending, p.misses = false, 0, nil, 0
+		p.closed, p.restarts, p.pending, p.misses, p.doubted = false, 0, nil, 0, 0
 	}
 	if p.closed {
 		return p.awaitNewGame(ctx)
@@ -156,18 +159,26 @@ func (p *player) observe(ctx context.Context) error {
 	if fresh, _ := p.game.news(p.reading); p.setup.DryRun && p.pending != nil && len(fresh) == 1 {
 		p.pending = &click{cell: fresh[0]} // the person made the move, there or elsewhere
 	}
-	before := len(p.game.stones)
+	before := slices.Clone(p.game.stones)
 	landed := p.game.observe(p.reading, p.pending, p.still > 0)
-	if len(p.game.stones) > before {
+	if !slices.Equal(p.game.stones, before) {
 		p.pending, p.misses = nil, 0
 		p.autosave()
-	} else if p.pending != nil && p.still > 0 {
+	} else if p.pending != nil {
 		p.pending.late = true
 	}
 	if landed && !p.setup.DryRun {
-		return p.host.Count(ctx, sdk.Tally{Moves: 1})
+		return p.countMove(ctx)
 	}
 	return nil
+}
+
+func (p *player) countMove(ctx context.Context) error {
+	tally := sdk.Tally{Moves: 1}
+	if p.game.clicked() == 1 { // the autosave may have just got its folder
+		tally.Details = report.NewDetails(p.games, p.save.Folder())
+	}
+	return p.host.Count(ctx, tally)
 }
 
 func (p *player) act(ctx context.Context) error {
@@ -179,10 +190,17 @@ func (p *player) act(ctx context.Context) error {
 		}
 		return p.awaitNewGame(ctx)
 	case !p.game.plausible(p.reading):
-		return p.endure(ctx, "the stones that can be read are not those of a gomoku game")
+		if p.obscured++; p.obscured > strangeTicks {
+			return lostBoard("the stones that can be read have made no gomoku game for %v", strangeTicks*tick)
+		}
+		return p.show(ctx, "the stones that can be read make no gomoku game")
 	}
 	p.obscured = 0
 	switch {
+	case p.still == probeTicks && !p.setup.DryRun && p.doubted == 0 && p.game.hangsOnOneStone():
+		p.game.reassign(them)
+		p.doubted = len(p.game.stones)
+		return p.move(ctx)
 	case !p.game.ourTurn():
 		return p.show(ctx, "waiting for the other side")
 	case p.pending == nil && unsure && p.still < joinTicks:
@@ -190,6 +208,10 @@ func (p *player) act(ctx context.Context) error {
 	case p.pending == nil || p.pending.interrupted && p.pending.late:
 		return p.move(ctx)
 	case p.setup.DryRun || p.still < clickTicks || unsure && p.still < probeTicks:
+		return nil
+	case p.doubted == len(p.game.stones) && p.doubted > 0:
+		p.game.reassign(us)
+		p.pending = nil
 		return nil
 	}
 	p.misses, p.pace = p.misses+1, min(2*p.pace, 8)
@@ -203,32 +225,22 @@ func (p *player) act(ctx context.Context) error {
 }
 
 // unseen handles a tick without a board. What covers it is often the announcement of a result.
+// The host ends the run if the board stays away.
 func (p *player) unseen(ctx context.Context, state sdk.BoardState) error {
-	if p.game != nil && state != sdk.Moving && p.obscured >= coverTicks {
-		if !p.closed {
-			if err := p.inferEnd(ctx); err != nil {
-				return err
-			}
-		}
-		// A dialog that the board does not explain, such as a resignation, ends the game unrecorded.
-		if p.closed = p.closed || p.setup.CanRestart && time.Duration(p.obscured)*tick >= p.Grace/2; p.closed {
-			p.still++
-			return p.awaitNewGame(ctx)
+	if state == sdk.Moving || p.game == nil {
+		return nil
+	}
+	if p.obscured++; p.obscured > coverTicks && !p.closed {
+		if err := p.inferEnd(ctx); err != nil {
+			return err
 		}
 	}
-	return p.endure(ctx, map[sdk.BoardState]string{
-		sdk.Moving:     "the board does not come to rest",
-		sdk.Unreadable: "the board cannot be read",
-		sdk.Dialog:     "a dialog is open",
-	}[state])
-}
-
-// endure waits out a board that cannot be played on, for the grace time.
-func (p *player) endure(ctx context.Context, trouble string) error {
-	if p.obscured++; time.Duration(p.obscured)*tick > p.Grace {
-		return lostBoard("%s, and has been so for %v", trouble, p.Grace)
+	// A cover that the board does not explain, such as a resignation, ends the game unrecorded.
+	if p.closed = p.closed || p.setup.CanRestart && p.obscured > strangeTicks; !p.closed {
+		return nil
 	}
-	return p.show(ctx, trouble)
+	p.still++
+	return p.awaitNewGame(ctx)
 }
 
 // inferEnd closes the game if the move that we could not see was bound to win it.
@@ -308,9 +320,6 @@ func (p *player) awaitNewGame(ctx context.Context) error {
 }
 
 func (p *player) show(ctx context.Context, status string) error {
-	if p.game == nil {
-		return p.host.Show(ctx, sdk.View{Status: status})
-	}
 	return p.host.Show(ctx, report.View(p.game.position(), status))
 }
 

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/classic"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
@@ -108,7 +107,7 @@ func newProgram(moves string) *program {
 }
 
 func run(ctx context.Context, host *sdktest.Host, games int) (sdk.Outcome, []match.Played, error) {
-	outcome, err := Run(ctx, host, Config{Games: games, Grace: time.Minute})
+	outcome, err := Run(ctx, host, Config{Games: games})
 	var details report.Details
 	err = errors.Join(err, json.Unmarshal(host.Record().Details, &details))
 	return outcome, details.Games, err
@@ -120,7 +119,7 @@ func TestPlaysWholeGamesFromAnyStart(t *testing.T) {
 		p := newProgram(strings.Join(opening, ""))
 		p.user = rapid.SampledFrom([]rules.Stone{rules.Black, rules.White}).Draw(t, "side")
 		p.userMark = rapid.SampledFrom([]sdk.Piece{markA, markB}).Draw(t, "mark")
-		p.slow = rapid.SampledFrom([]int{0, 1, 4, 10}).Draw(t, "slow")
+		p.slow = rapid.SampledFrom([]int{0, 1, 2, 3, 4, 10}).Draw(t, "slow")
 		p.marker, p.dialog = rapid.Bool().Draw(t, "marker"), rapid.Bool().Draw(t, "dialog")
 		p.seed = rapid.Uint64().Draw(t, "seed")
 		host := p.host()
@@ -176,6 +175,15 @@ func TestADialogThatTheBoardDoesNotExplain(t *testing.T) {
 	}
 }
 
+func TestASlowOpponentIsWaitedFor(t *testing.T) {
+	p := newProgram("")
+	p.slow = 200
+	host := p.host()
+	if _, games, err := run(t.Context(), host, 1); err != nil || host.Record().Misses > 0 || !slices.Equal(games[0].Moves, p.game.Moves()) {
+		t.Errorf("games %v with %d misses: %v", games, host.Record().Misses, err)
+	}
+}
+
 func TestMisses(t *testing.T) {
 	for deaf, want := range map[int]sdk.End{2: sdk.Finished, 99: sdk.LostBoard} {
 		p := newProgram("")
@@ -205,11 +213,32 @@ func TestANewGameInMidPlayIsNoticed(t *testing.T) {
 
 func TestABoardThatIsNoGameIsNotClicked(t *testing.T) {
 	grid, _ := sdk.ParseGrid("AAA.. ..... A.A.. ..... .....")
-	for _, board := range []sdk.Board{{Grid: grid}, {State: sdk.Unreadable}} {
-		host := newProgram("").host()
-		host.OnAwait = func(sdk.Wait) (sdk.Board, error) { return board, nil }
-		if outcome, _, err := run(t.Context(), host, 1); err != nil || outcome.End != sdk.LostBoard || len(host.Record().Gestures) > 0 {
-			t.Errorf("%+v after %d clicks: %v", outcome, len(host.Record().Gestures), err)
+	host := newProgram("").host()
+	host.OnAwait = func(sdk.Wait) (sdk.Board, error) { return sdk.Board{Grid: grid}, nil }
+	if outcome, _, err := run(t.Context(), host, 1); err != nil || outcome.End != sdk.LostBoard || len(host.Record().Gestures) > 0 {
+		t.Errorf("%+v after %d clicks: %v", outcome, len(host.Record().Gestures), err)
+	}
+}
+
+func TestAnIllegibleEmptyPointIsNoStone(t *testing.T) {
+	for _, opening := range []string{"", "f6", "f6 g7", "f6 g7 e7"} {
+		for _, user := range []rules.Stone{rules.Black, rules.White} {
+			for from := range 12 {
+				p := newProgram(opening)
+				p.user, p.slow = user, 4
+				host := p.host()
+				host.OnAwait = func(w sdk.Wait) (sdk.Board, error) {
+					board, err := p.look(w)
+					if err == nil && p.looks > from {
+						board.Grid.Set(sdk.Cell{}, sdk.Unknown)
+					}
+					return board, err
+				}
+				_, games, err := run(t.Context(), host, 1)
+				if err != nil || len(games) != 1 || games[0].Side != user || len(games[0].Moves) != p.game.Len() || host.Record().Misses > 0 {
+					t.Fatalf("%q as %v, illegible from look %d: got %v, want %v: %v", opening, user, from, games, p.game.Moves(), err)
+				}
+			}
 		}
 	}
 }

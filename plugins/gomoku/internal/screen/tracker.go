@@ -122,6 +122,7 @@ func (t *tracker) observe(reading sdk.Grid, pending *click, steady bool) (landed
 		}
 		t.add(c, reading.At(c), by)
 	}
+	t.dropPhantoms()
 	if mayBeTheirTurn := t.side() != sideAt(len(t.stones)); steady && mayBeTheirTurn && !t.over() {
 		t.guessTheirs(illegible)
 	}
@@ -137,11 +138,32 @@ func (t *tracker) reread(reading sdk.Grid) {
 			continue
 		}
 		if t.marks.Set(c, reading.At(c)); reading.At(c) == sdk.Empty {
-			t.stones = slices.Delete(t.stones, i, i+1)
-			if i < t.joined {
-				t.joined--
-			}
+			t.remove(i)
 		}
+	}
+}
+
+// dropPhantoms takes back guesses that later play has disproved: a cell that is still
+// illegible although a marker would have moved on, and that the turns do not need.
+func (t *tracker) dropPhantoms() {
+	for i := len(t.stones) - 2; i >= 0; i-- {
+		s, lead := t.stones[i], t.marks.Count(markA)-t.marks.Count(markB)
+		if t.marks.At(s.cell) != sdk.Unknown {
+			continue
+		}
+		movedTwice := s.owner == them && t.stones[i+1].owner == them
+		if movedTwice || s.owner == anyone && len(t.stones) > t.joined && max(lead, -lead) <= t.marks.Count(sdk.Unknown) {
+			t.blind = append(t.blind, s.cell)
+			t.remove(i)
+		}
+	}
+}
+
+func (t *tracker) remove(i int) {
+	t.marks.Set(t.stones[i].cell, sdk.Empty)
+	t.stones = slices.Delete(t.stones, i, i+1)
+	if i < t.joined {
+		t.joined--
 	}
 }
 
@@ -150,7 +172,11 @@ func (t *tracker) reread(reading sdk.Grid) {
 func (t *tracker) guessTheirs(illegible []sdk.Cell) {
 	p := t.position()
 	if i := slices.IndexFunc(illegible, func(c sdk.Cell) bool { return len(illegible) == 1 || p.Board.Wins(c, p.Side) }); i >= 0 {
-		t.add(illegible[i], sdk.Unknown, them)
+		by := them
+		if t.side() == rules.None {
+			by = anyone // a guess is no ground for knowing our side
+		}
+		t.add(illegible[i], sdk.Unknown, by)
 	}
 }
 
@@ -177,6 +203,19 @@ func (t *tracker) learn() {
 			t.ours = other(mark)
 		}
 	}
+}
+
+// hangsOnOneStone reports whether only the last stone, under our first click, shows our side.
+// They may have played that point themselves just then, and be waiting for us.
+func (t *tracker) hangsOnOneStone() bool {
+	i := slices.IndexFunc(t.stones, func(s stone) bool { return s.owner != anyone })
+	return t.told == rules.None && i >= 0 && i == len(t.stones)-1 && t.stones[i].owner == us
+}
+
+// reassign gives the last stone to another owner.
+func (t *tracker) reassign(by owner) {
+	t.stones[len(t.stones)-1].owner, t.ours = by, 0
+	t.learn()
 }
 
 func other(mark sdk.Piece) sdk.Piece { return markA + markB - mark }

@@ -15,7 +15,7 @@ import { sameCell, sideAt } from "./game.js";
  * @property {Move} [hint]
  */
 
-const MARGIN = 1.05;
+const MARGIN = 1.12;
 const RADIUS = 0.47;
 
 export const board = find("#board", SVGSVGElement);
@@ -47,7 +47,7 @@ const label = ([x, y], text, classes) => draw("text", { x, y, class: classes }, 
 function drawLines() {
   const last = size - 1;
   const each = [...Array(size).keys()];
-  const [middle, inset, out] = [last / 2, size < 12 ? 2 : 3, 0.74];
+  const [middle, inset, out] = [last / 2, size < 12 ? 2 : 3, 0.76];
   /** @type {Cell[]} */
   const stars = size % 2 ? [[middle, middle]] : [];
   if (size > 8) stars.push([inset, inset], [inset, last - inset], [last - inset, inset], [last - inset, last - inset]);
@@ -119,7 +119,8 @@ export function drawBoard(scene) {
   const floor = rest?.length ? 0.45 : 0;
   layer("heat").replaceChildren(...drawHeat(rest ?? [], 0, floor), ...drawHeat(scored ?? [], floor, 1));
   const marks = scene.forbidden.map(([x, y]) => draw("path", { class: "forbidden", d: `M${x - 0.2} ${y - 0.2}l.4 .4m0-.4l-.4 .4` }));
-  if (line.length) marks.push(draw("path", { class: "five", d: `M${line[0]}L${line.at(-1)}` }));
+  marks.push(...line.map((cell) => disc(cell, RADIUS, "five")));
+  if (line.length && !scene.numbers) marks.push(draw("path", { class: "five", d: `M${line[0]}L${line.at(-1)}` }));
   if (scene.numbers) {
     marks.push(...moves.map((cell, i) => label(cell, i + 1, `number ${sideAt(i)} ${i === moves.length - 1 ? "latest" : ""}`)));
   } else if (moves.length) {

@@ -4,11 +4,13 @@
 /** @import {Word} from "./words.js" */
 import { call } from "./api.js";
 import { element, find, input, select } from "./dom.js";
-import { seatName } from "./panel.js";
-import { say } from "./words.js";
+import { name, say } from "./words.js";
 
 const RULES = /** @type {const} */ (["freestyle", "standard", "renju"]);
 const [MIN_SIZE, MAX_SIZE] = [5, 26];
+
+/** @type {(seat: Seat) => string} */
+const seatName = ({ solver, level }) => (solver ? solver + (level ? ` · ${name(level)}` : "") : say("person"));
 
 /**
  * Shows a dialog. If submitting it fails, it stays open and says why.

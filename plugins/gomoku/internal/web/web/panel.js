@@ -1,13 +1,10 @@
 // Writes everything beside the board: the seats, the news, the buttons and the list of moves.
 
-/** @import {Move, Seat, Side, State} from "./api.js" */
+/** @import {Move, Side, State} from "./api.js" */
 /** @import {Word} from "./words.js" */
 import { button, element, find, setText } from "./dom.js";
 import { humanHere, humansHere, inPlay, pointName, seatOf, sideAt } from "./game.js";
 import { language, name, say } from "./words.js";
-
-/** @type {(seat: Seat) => string} */
-export const seatName = ({ solver, level }) => (solver ? solver + (level ? ` · ${name(level)}` : "") : say("person"));
 
 /**
  * Words a solver's opinion of one move.
@@ -33,11 +30,12 @@ function drawSeat(state, side) {
   const seat = seatOf(state, side);
   const toMove = inPlay(state) && sideAt(state.moves.length) === side;
   const wins = side === state.spec.side ? state.score.won : state.score.lost;
-  const person = humansHere(state).length === 2 ? say("person") : say(humanHere(state, side) ? "you" : "remote");
+  const person = humansHere(state).length === 2 ? say("nth", side === state.spec.side ? 1 : 2) : say(humanHere(state, side) ? "you" : "remote");
+  const detail = seat.level ? name(seat.level) : say(side);
   card.classList.toggle("to-move", toMove);
   card.classList.toggle("thinking", toMove && !humanHere(state, side));
-  setText(find("b", HTMLElement, card), seat.solver ? seatName(seat) : person);
-  setText(find("span", HTMLElement, card), wins ? say("wins", say(side), wins) : say(side));
+  setText(find("b", HTMLElement, card), seat.solver ?? person);
+  setText(find("span", HTMLElement, card), wins ? say("wins", detail, wins) : detail);
 }
 
 /**

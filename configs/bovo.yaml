@@ -1,0 +1,15 @@
+# Plays gomoku against Bovo, wherever its window is. F8 stops it.
+version: 1
+game: gomoku
+solver: {use: search, time: 500ms}
+
+display:
+  window: "^Bovo$" # a regular expression for the title
+
+# The board and the marks are learnt at each start, so any of Bovo's themes will do.
+
+gomoku:
+  mode: screen
+  rule: freestyle # six in a row wins in Bovo
+  games: 1 # 0 plays on until it is stopped
+restart: [{key: ctrl+n}] # Bovo swaps who starts; this also ends its opening demonstration
