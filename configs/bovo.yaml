@@ -6,10 +6,11 @@ solver: {use: search, time: 500ms}
 display:
   window: "^Bovo$" # a regular expression for the title
 
-# The board and the marks are learnt at each start, so any of Bovo's themes will do.
+# The board and the marks are found at each start. A freshly started Bovo plays against itself:
+# press New in it first.
 
 gomoku:
   mode: screen
   rule: freestyle # six in a row wins in Bovo
   games: 1 # 0 plays on until it is stopped
-restart: [{key: ctrl+n}] # Bovo swaps who starts; this also ends its opening demonstration
+restart: [{key: ctrl+n}] # between games; Bovo then swaps who starts

@@ -22,7 +22,7 @@ import (
 var (
 	games     = flag.Int("games", 2, "whole games to play")
 	level     = flag.String("level", "Easy", `Bovo's level, from "Ridiculously Easy" to "Impossible"`)
-	theme     = flag.String("theme", "gomoku", "Bovo's theme: gomoku, scribble, highcontrast or spacy")
+	theme     = flag.String("theme", "scribble", "Bovo's theme: scribble, gomoku, highcontrast or spacy")
 	animation = flag.Bool("animation", false, "let Bovo animate its marks")
 	demo      = flag.Bool("demo", false, "begin with Bovo playing itself, as it does on first use")
 	moveTime  = flag.String("time", "100ms", "the solver's time for a move")

@@ -37,8 +37,12 @@ const (
 	strangeTicks = 60
 )
 
-// maxTries is how many clicks, or restarts, may fail in a row.
-const maxTries = 5
+const (
+	// maxTries is how many clicks, or restarts, may fail in a row.
+	maxTries = 5
+	// demoStirs is how often the board may change before our first move, and still be a game for us.
+	demoStirs = 10
+)
 
 // Config holds the settings of the mode.
 type Config struct {
@@ -68,6 +72,10 @@ type player struct {
 	random *rand.Rand
 	save   *autosave.Save
 	games  []match.Played
+
+	// moved says that the game has taken a move of ours, and stirs counts the board's changes.
+	moved bool
+	stirs int
 
 	reading sdk.Grid
 	// still counts the ticks for which the reading has stood, and obscured those without a usable one.
@@ -124,6 +132,11 @@ func (p *player) step(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if board.State == sdk.Moving || board.State == sdk.AtRest && !board.Grid.Equal(p.reading) {
+		if err := p.stirred(ctx); err != nil {
+			return err
+		}
+	}
 	if board.State != sdk.AtRest {
 		return p.unseen(ctx, board.State)
 	}
@@ -143,7 +156,7 @@ func (p *player) step(ctx context.Context) error {
 	}
 	if p.game == nil {
 		p.game, p.Side = join(p.reading, p.Rule, p.Side), rules.None
-		p.closed, p.restarts, p.pending, p.misses, p.doubted = false, 0, nil, 0, 0
+		p.closed, p.restarts, p.pending, p.misses, p.doubted = p.game.struckThrough(p.reading), 0, nil, 0, 0
 	}
 	if p.closed {
 		return p.awaitNewGame(ctx)
@@ -152,6 +165,19 @@ func (p *player) step(ctx context.Context) error {
 		return err
 	}
 	return p.act(ctx)
+}
+
+// stirred ends a demonstration that the program is playing when the run begins. It may move
+// too fast for its stones to be followed.
+func (p *player) stirred(ctx context.Context) error {
+	if p.stirs++; p.moved || p.stirs < demoStirs || !p.setup.CanRestart || p.setup.DryRun {
+		return nil
+	}
+	p.stirs = 0
+	if err := p.host.Restart(ctx); !errors.Is(err, sdk.ErrInterrupted) {
+		return err
+	}
+	return nil
 }
 
 // observe brings the game up to date with the reading, and settles the fate of the last click.
@@ -174,6 +200,7 @@ func (p *player) observe(ctx context.Context) error {
 }
 
 func (p *player) countMove(ctx context.Context) error {
+	p.moved = true
 	tally := sdk.Tally{Moves: 1}
 	if p.game.clicked() == 1 { // the autosave may have just got its folder
 		tally.Details = report.NewDetails(p.games, p.save.Folder())

@@ -161,6 +161,23 @@ func TestLeavesADemonstrationOrAFinishedGame(t *testing.T) {
 	}
 }
 
+func TestLeavesABoardThatNeverRestsOrIsStruckThrough(t *testing.T) {
+	struck, _ := sdk.ParseGrid("????? BBBB. ..... ..... .....")
+	for _, board := range []sdk.Board{{State: sdk.Moving}, {Grid: struck}} {
+		p := newProgram("")
+		host := p.host()
+		host.OnAwait = func(w sdk.Wait) (sdk.Board, error) {
+			if host.Record().Restarts == 0 {
+				return board, nil
+			}
+			return p.look(w)
+		}
+		if _, games, err := run(t.Context(), host, 1); err != nil || len(games) != 1 || host.Record().Restarts != 1 {
+			t.Errorf("games %v after %d restarts: %v", games, host.Record().Restarts, err)
+		}
+	}
+}
+
 func TestADialogThatTheBoardDoesNotExplain(t *testing.T) {
 	p := newProgram("")
 	host := p.host()

@@ -106,7 +106,7 @@ func (t *tracker) observe(reading sdk.Grid, pending *click, steady bool) (landed
 		switch {
 		case t.ours != 0 && mark == other(t.ours):
 			by = them
-		case pending.late && t.side() == rules.None && len(fresh)+len(illegible) == 1:
+		case pending.late && t.side() == rules.None && !slices.ContainsFunc(fresh, func(c sdk.Cell) bool { return c != pending.cell }):
 			by = anyone // they may have been thinking, and have chosen the same point
 		}
 		t.add(pending.cell, mark, by)
@@ -259,6 +259,16 @@ func (t *tracker) plausible(reading sdk.Grid) bool {
 	lead := t.marks.Count(markA) - t.marks.Count(markB)
 	_, illegible := t.news(reading)
 	return max(lead, -lead) <= 1+t.marks.Count(sdk.Unknown) && (len(illegible) <= 1 || t.played() && t.ourTurn())
+}
+
+// struckThrough reports whether the illegible cells make a five, as a won game's marking does.
+func (t *tracker) struckThrough(reading sdk.Grid) bool {
+	board, _ := rules.NewBoard(rules.Freestyle, t.marks.Cols, t.marks.Rows) // the size was checked on reading
+	_, illegible := t.news(reading)
+	for _, c := range illegible {
+		board.Set(c, rules.Black)
+	}
+	return len(illegible) < 10 && board.Winner() != rules.None
 }
 
 // ourMark returns our mark, or the best guess at it. It is not sure if either would fit.
