@@ -1,7 +1,8 @@
 # Plays KDiamond, on any theme and level, wherever its window is. F8 stops it.
 version: 1
 game: match3
-solver: classic # "gridpilot plugins" lists the others
+# Scored as KDiamond does. For an untimed game, write "solver: survival" instead.
+solver: {use: lookahead, scoring: {piece: 0, step: 1}}
 
 display:
   window: "^KDiamond$" # a regular expression for the title
@@ -12,6 +13,6 @@ display:
 match3:
   swap: drag
   stuck: stop # KDiamond never reshuffles; "restart" plays game after game
-restart: [{key: ctrl+n}]
+restart: [{key: enter}, {key: ctrl+n}] # Enter keeps a high score
 
 delays: {press: 20ms, settle: 60ms}

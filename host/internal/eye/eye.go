@@ -22,7 +22,7 @@ import (
 const (
 	// Frames are taken quickly while something may be about to happen, and slowly after busyTime of stillness.
 	quickPoll = 6 * time.Millisecond
-	slowPoll  = 50 * time.Millisecond
+	slowPoll  = 80 * time.Millisecond
 	busyTime  = time.Second
 	// startTime is how long a run waits for a window or a board that it has never seen.
 	startTime = 5 * time.Second
@@ -117,7 +117,7 @@ func (e *Eye) Recalibrate(known calibration.Known) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.known, e.reader, e.learner, e.rest, e.played = known, reader, learner{}, restTracker{}, played{}
-	e.place = place{layout: known.Layout, pattern: known.Window, doubtful: true, seen: e.place.seen}
+	e.place = place{layout: known.Layout, pattern: known.Window, search: schedule{wanted: true}, seen: e.place.seen}
 	return nil
 }
 
@@ -230,7 +230,7 @@ func (e *Eye) Aim(ctx context.Context) (Sight, error) {
 	if err != nil {
 		return sight, err
 	}
-	if e.played.at.IsZero() || sight.obstacle != nil || sight.Layout != e.played.layout || e.place.doubtful {
+	if e.played.at.IsZero() || sight.obstacle != nil || sight.Layout != e.played.layout || e.place.search.wanted {
 		return sight, sdk.ErrInterrupted
 	}
 	if time.Since(e.played.at) > fresh {

@@ -13,12 +13,8 @@ import (
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-const (
-	// oddTime is how long odd cells must stand still to count as part of the level.
-	oddTime = 5 * time.Second
-	// searchStillness is how long the pixels must be still before a known board is searched for.
-	searchStillness = 50 * time.Millisecond
-)
+// oddTime is how long odd cells must stand still to count as part of the level.
+const oddTime = 5 * time.Second
 
 // glance looks at the board once. A screen that is out of reach is an obstacle, not an error.
 func (e *Eye) glance(ctx context.Context, wait sdk.Wait) (glance, error) {
@@ -37,7 +33,7 @@ func (e *Eye) see(ctx context.Context, wait sdk.Wait) (glance, error) {
 	if err != nil {
 		return glance{}, err
 	}
-	if e.place.doubtful && sight.searchable() && e.place.searchDue() && (sight.astray || e.worthSearching()) {
+	if sight.searchable() && e.place.search.peekDue(time.Now()) {
 		if err := e.search(ctx, sight); err != nil {
 			return glance{}, err
 		}
@@ -75,20 +71,10 @@ func (e *Eye) see(ctx context.Context, wait sdk.Wait) (glance, error) {
 	return g, nil
 }
 
-// worthSearching spares a search, which is slow, while pieces move: it would find nothing, and
-// hold up the one that can. What never stops moving may not be the board at all.
-func (e *Eye) worthSearching() bool {
-	p, now := &e.place, time.Now()
-	if e.reader == nil || !p.seen || now.Sub(p.doubted) > quietTime {
-		return true
-	}
-	return now.Sub(p.resized) >= wary && (e.rest.glitters || e.rest.still(now) >= searchStillness)
-}
-
 // judge draws the lessons of a frame, and returns why it cannot be played on.
 func (e *Eye) judge(now time.Time, sight Sight, frame *Frame) *problem.Error {
-	if frame.State == sdk.AtRest && !e.isStill && e.place.unsure(now) {
-		frame.State = sdk.Moving
+	if frame.State == sdk.AtRest && e.place.search.unanswered(now) {
+		frame.State = sdk.Moving // a grid that is a little off reads well too
 	}
 	if frame.State == sdk.Moving {
 		return problem.New("raise delays.settle only if moves are missed; a board that never rests cannot be played", "the board does not come to rest")
@@ -105,7 +91,9 @@ func (e *Eye) judge(now time.Time, sight Sight, frame *Frame) *problem.Error {
 		frame.State = sdk.Moving // until the search has had its say
 		return problem.New("", "the board may have shifted")
 	}
-	e.place.suspect(frame.Reading.Grid)
+	if e.rest.still(now) >= wary || now.Sub(e.rest.reading) > busyTime { // or it may be a long fall
+		e.place.suspect(frame.Reading.Grid)
+	}
 	if !frame.Reading.Hidden && e.rest.still(now) > oddTime {
 		e.reader.Tolerate()
 	}

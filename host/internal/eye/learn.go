@@ -2,6 +2,7 @@ package eye
 
 import (
 	"slices"
+	"time"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision"
 	"github.com/gridpilot/gridpilot/sdk"
@@ -27,7 +28,7 @@ func (e *Eye) unlearn(frame Frame) bool {
 		return false
 	}
 	e.reader, e.learner, e.rest = nil, learner{}, restTracker{}
-	e.place.doubt()
+	e.place.search.doubt(time.Now(), 0)
 	return true
 }
 

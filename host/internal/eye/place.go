@@ -14,12 +14,6 @@ import (
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-// The pause between searches doubles from the first to the last while they change nothing.
-const (
-	firstSearchPause = 200 * time.Millisecond
-	lastSearchPause  = 5 * time.Second
-)
-
 // A place is where the board is believed to be.
 type place struct {
 	layout  vision.Layout   // on the screen, as of when the window's content was at anchor
@@ -28,14 +22,10 @@ type place struct {
 	pattern *regexp.Regexp  // finds that window again
 	seen    bool            // a board has been at rest here
 
-	doubtful bool           // a search is called for
-	doubted  time.Time      // when something last gave cause for one
-	resized  time.Time      // when the window last changed its size
+	search   schedule
 	failure  *problem.Error // why the last search found nothing
-	searched time.Time
-	pause    time.Duration
-	suspects sdk.Grid // the reading that the last doubt came of
-	unknown  int      // unknown cells that a search has not explained away
+	suspects sdk.Grid       // the reading that the last doubt came of
+	unknown  int            // unknown cells that a search has not explained away
 }
 
 // A Sight says where the board is, and what is in the way.
@@ -100,9 +90,7 @@ func (p *place) follow(windows stack.Stack, required *regexp.Regexp) sdk.Window 
 	}
 	if !w.Hidden && (w.ID != p.window || w.Content != p.anchor) {
 		if w.ID != p.window || w.Content.Size() != p.anchor.Size() {
-			if p.doubt(); p.seen {
-				p.resized = time.Now()
-			}
+			p.reshaped()
 		}
 		p.layout.Region = p.layout.Region.Add(w.Content.Min.Sub(p.anchor.Min))
 		p.window, p.anchor = w.ID, w.Content
@@ -137,7 +125,7 @@ func (s *Sight) findObstacle() {
 
 // confirm notes that a board was at rest in a window, which is followed from now on.
 func (p *place) confirm(w sdk.Window) {
-	p.seen, p.doubtful, p.suspects = true, false, sdk.Grid{}
+	p.seen, p.search, p.suspects = true, schedule{}, sdk.Grid{}
 	if p.window == 0 && w.ID != 0 {
 		p.adopt(w)
 	}
@@ -150,21 +138,23 @@ func (p *place) adopt(w sdk.Window) {
 	}
 }
 
-// doubt calls for a search at once.
-func (p *place) doubt() { p.doubtful, p.doubted, p.pause = true, time.Now(), 0 }
-
-// unsure reports whether a board that reads well may yet be in the wrong place: a game shows
-// its old picture for a moment after a resize, and a grid that is a little off reads well too.
-func (p *place) unsure(now time.Time) bool {
-	return p.doubtful && p.searched.Before(p.doubted) && now.Sub(p.doubted) < quietTime
+// reshaped calls for a search in a window that is new, or has a new size. It waits a moment,
+// since a game goes on showing its old picture until it has drawn the new.
+func (p *place) reshaped() {
+	if p.seen {
+		p.search.doubt(time.Now(), wary)
+	}
 }
 
-// suspect calls for a search because of a bad reading, at once if it is a new one.
+// suspect calls for a search because of a bad reading, unless a good one comes first.
 func (p *place) suspect(grid sdk.Grid) {
-	if !grid.Equal(p.suspects) {
-		p.pause = min(p.pause, firstSearchPause)
+	if !p.search.wanted {
+		p.search.doubt(time.Now(), 0)
+		p.search.owed = false
+	} else if !grid.Equal(p.suspects) {
+		p.search.pause = firstSearchPause
 	}
-	p.doubtful, p.suspects = true, grid
+	p.suspects = grid
 }
 
 // shifted reports whether a board at rest has lost so many cells that it may have slid by a row
@@ -174,8 +164,6 @@ func (p *place) shifted(grid sdk.Grid) bool {
 	if p.unknown = grid.Count(sdk.Unknown); p.unknown-before < min(grid.Rows, grid.Cols) {
 		return false
 	}
-	p.doubt()
+	p.search.doubt(time.Now(), 0)
 	return true
 }
-
-func (p *place) searchDue() bool { return time.Since(p.searched) >= p.pause }

@@ -23,13 +23,7 @@ type trial struct {
 // search looks for the board near where it was, and then in all of its window or the screen. It
 // learns the pieces too, if they are not known. If it finds nothing better, nothing changes.
 func (e *Eye) search(ctx context.Context, sight Sight) error {
-	p := &e.place
-	defer func() {
-		p.searched, p.pause = time.Now(), min(lastSearchPause, max(firstSearchPause, 2*p.pause))
-		if !p.seen {
-			p.pause = firstSearchPause
-		}
-	}()
+	p, began := &e.place, time.Now()
 	var windows []sdk.Window
 	if e.known.Window != nil && !p.seen {
 		windows = sight.Windows.Titled(e.known.Window) // a terminal may have the game's name in its title
@@ -37,9 +31,15 @@ func (e *Eye) search(ctx context.Context, sight Sight) error {
 		windows = append(windows, sight.Window)
 	}
 	scenes, err := calibration.Scenes(ctx, e.screen, windows...)
-	if err != nil {
+	if err != nil || !p.search.searchDue(began, scenes) {
 		return err
 	}
+	defer func() {
+		e.options.Log.Debug("searched for the board", "took", time.Since(began), "region", p.layout.Region)
+		if p.search.done(time.Now()); !p.seen {
+			p.search.pause = firstSearchPause / 2
+		}
+	}()
 	p.failure = calibration.NoBoard(e.known.Layout)
 	best := e.searchNear(scenes, sight)
 	if best.quality == 0 || best.reading.Grid.Count(sdk.Unknown) >= min(best.Layout.Rows, best.Layout.Cols) {
@@ -61,7 +61,7 @@ func (e *Eye) search(ctx context.Context, sight Sight) error {
 	if p.layout = best.Layout; best.Window.ID != 0 {
 		p.adopt(best.Window)
 	}
-	p.unknown = best.reading.Grid.Count(sdk.Unknown)
+	p.unknown, p.search.wanted = best.reading.Grid.Count(sdk.Unknown), false
 	return nil
 }
 
@@ -72,15 +72,20 @@ func (e *Eye) searchNear(scenes []calibration.Scene, sight Sight) (best trial) {
 			continue
 		}
 		learning := e.reader == nil
+		var same trial
+		if !learning {
+			// Where a board that has been played no longer reads at all, it may be anywhere.
+			if same = e.try(calibration.Spot{Scene: scene, Layout: sight.Layout}); same.quality == 0 && e.place.seen {
+				continue
+			}
+		}
 		if snapped, ok := scene.Snap(sight.Layout, e.options.Looks); ok {
 			best = better(best, e.try(calibration.Spot{Scene: scene, Layout: snapped}))
 		}
-		if !learning || best.quality == 0 { // pieces learnt on a wrong grid can read well on it
-			same := e.try(calibration.Spot{Scene: scene, Layout: sight.Layout})
-			if same.quality > 0 && same.quality >= best.quality {
-				best = same
-			}
+		if learning && best.quality == 0 { // only now: pieces learnt on a wrong grid can read well on it
+			same = e.try(calibration.Spot{Scene: scene, Layout: sight.Layout})
 		}
+		best = better(same, best)
 	}
 	return best
 }
