@@ -3,6 +3,7 @@
 package kdiamond
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
 	"image"
@@ -12,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gridpilot/gridpilot/internal/testrig/kdiamond"
 	"github.com/gridpilot/gridpilot/internal/testrig/xvfb"
 )
 
@@ -72,21 +74,34 @@ func (tb *table) place(r *rand.Rand, size image.Point) {
 	tb.audit(old, tb.game.Board())
 }
 
-// disturb returns the time from the end of a disturbance to the next press, once the game has
-// scored again.
-func (tb *table) disturb(d disturbance, r *rand.Rand) time.Duration {
+// A resumption is the time to the first press after a disturbance.
+type resumption struct {
+	// sinceEnd counts from its end. sinceRest leaves out what the game itself then takes to
+	// finish a cascade or to redraw its window, when no move could be made.
+	sinceEnd, sinceRest time.Duration
+}
+
+// disturb returns once the game has scored again.
+func (tb *table) disturb(d disturbance, r *rand.Rand) (took resumption) {
 	tb.Helper()
 	d.do(tb, r)
 	// A press this soon belongs to a gesture that had begun before.
 	const underWay = 30 * time.Millisecond
-	_, end := tb.audit(tb.game.Board())
-	var took time.Duration
+	board := tb.game.Board()
+	// Every cascade ends with pieces falling through the top row.
+	line := image.Rect(0, 0, board.Dx(), 1).Add(board.Min).Add(image.Pt(0, board.Dy()/24))
+	last := tb.x.Capture(line).Pix
+	_, end := tb.audit(board)
+	rest := end
 	tb.await("a press after the "+d.name, func() bool {
-		presses, _ := tb.audit(tb.game.Board())
+		pixels := tb.x.Capture(line).Pix
+		presses, now := tb.audit(board)
 		if len(presses) > 0 {
-			took = presses[0].Time - end
+			took = resumption{presses[0].Time - end, presses[0].Time - rest}
+		} else if !bytes.Equal(pixels, last) {
+			last, rest = pixels, now
 		}
-		return took > underWay
+		return took.sinceEnd > underWay
 	})
 	tb.awaitPoints()
 	if tb.game.Over() {
@@ -97,12 +112,12 @@ func (tb *table) disturb(d disturbance, r *rand.Rand) time.Duration {
 
 func TestEachDisturbanceInMidDrag(t *testing.T) {
 	t.Parallel()
-	tb := newCalibratedTable(t, "default")
+	tb := newCalibratedTable(t, kdiamond.Options{Untimed: true})
 	tb.play()
 	r := rand.New(rand.NewPCG(1, 1))
 	for _, d := range disturbances {
 		tb.awaitDrag()
-		t.Logf("%s: %v", d.name, tb.disturb(d, r))
+		tb.disturb(d, r)
 	}
 	tb.x.Tap(keyF8)
 	tb.finish("stopped")
@@ -113,12 +128,12 @@ func TestManyDisturbances(t *testing.T) {
 	if *disturbanceCount == 0 {
 		t.Skip("give -disturbances")
 	}
-	tb := newCalibratedTable(t, "default")
+	tb := newCalibratedTable(t, kdiamond.Options{})
 	tb.play()
 	tb.awaitPoints()
 	r := rand.New(rand.NewPCG(2, 2))
-	var all durations
-	each := map[string]durations{}
+	var all resumptions
+	each := map[string]resumptions{}
 	for len(all) < *disturbanceCount {
 		for _, i := range r.Perm(len(disturbances))[:min(len(disturbances), *disturbanceCount-len(all))] {
 			time.Sleep(time.Duration(r.IntN(2500)) * time.Millisecond) // to any moment of a move
@@ -133,6 +148,16 @@ func TestManyDisturbances(t *testing.T) {
 		t.Logf("%s: %v", d.name, each[d.name])
 	}
 	t.Logf("all: %v", all)
+}
+
+type resumptions []resumption
+
+func (rs resumptions) String() string {
+	var sinceEnd, sinceRest durations
+	for _, r := range rs {
+		sinceEnd, sinceRest = append(sinceEnd, r.sinceEnd), append(sinceRest, r.sinceRest)
+	}
+	return fmt.Sprintf("from its end: %v; from the board's rest: %v", sinceEnd, sinceRest)
 }
 
 type durations []time.Duration

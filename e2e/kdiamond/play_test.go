@@ -16,7 +16,7 @@ var pace = flag.Duration("pace", 0, "play each theme for this long, and report m
 
 func TestCalibrateAndPlay(t *testing.T) {
 	t.Parallel()
-	tb := newCalibratedTable(t, "funny_zoo")
+	tb := newCalibratedTable(t, kdiamond.Options{Theme: "funny_zoo", Untimed: true})
 	tb.play("limits.moves=4")
 	s := tb.finish("limit")
 	if points := tb.game.Points(); s.Moves != 4 || points < s.Moves { // each move scores at least one
@@ -68,7 +68,7 @@ func TestPace(t *testing.T) {
 	for _, theme := range kdiamond.Themes {
 		t.Run(theme, func(t *testing.T) {
 			t.Parallel()
-			tb := newCalibratedTable(t, theme)
+			tb := newCalibratedTable(t, kdiamond.Options{Theme: theme})
 			tb.play("limits.time=" + pace.String())
 			time.Sleep(*pace)
 			s := tb.finish("limit")

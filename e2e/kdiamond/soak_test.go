@@ -7,35 +7,20 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/gridpilot/gridpilot/internal/testrig/kdiamond"
 )
 
 var soak = flag.Duration("soak", 0, "play for this long, and report memory, threads, handles and segments")
 
-// plugins returns the IDs of the host's living children.
-func (tb *table) plugins() (ids []int) {
-	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", tb.bot.Cmd.Process.Pid)) // the pattern is sound
-	for _, list := range lists {
-		text, _ := os.ReadFile(list) // a thread that has ended has none
-		for field := range strings.FieldsSeq(string(text)) {
-			id, err := strconv.Atoi(field)
-			tb.must(err)
-			ids = append(ids, id)
-		}
-	}
-	slices.Sort(ids)
-	return ids
-}
-
 func (tb *table) signalPlugins(signal syscall.Signal) {
-	for _, id := range tb.plugins() {
+	for _, id := range tb.bot.Children() {
 		_ = syscall.Kill(id, signal) // it may have just ended
 	}
 }
@@ -43,7 +28,7 @@ func (tb *table) signalPlugins(signal syscall.Signal) {
 // signalPlugin signals the game or the solver.
 func (tb *table) signalPlugin(r *rand.Rand, signal syscall.Signal) {
 	var ids []int
-	tb.await("the game and the solver to run", func() bool { ids = tb.plugins(); return len(ids) >= 2 })
+	tb.await("the game and the solver to run", func() bool { ids = tb.bot.Children(); return len(ids) >= 2 })
 	_ = syscall.Kill(ids[r.IntN(len(ids))], signal) // it may have just ended
 }
 
@@ -51,7 +36,7 @@ func (tb *table) signalPlugin(r *rand.Rand, signal syscall.Signal) {
 type usage struct{ Processes, ResidentKB, Threads, Handles, Segments int }
 
 func (tb *table) usage() (u usage) {
-	for _, id := range append(tb.plugins(), tb.bot.Cmd.Process.Pid) {
+	for _, id := range append(tb.bot.Children(), tb.bot.Cmd.Process.Pid) {
 		read := func(name string) string {
 			text, err := os.ReadFile(fmt.Sprintf("/proc/%d/%s", id, name))
 			tb.must(err)
@@ -77,8 +62,8 @@ func TestSoak(t *testing.T) {
 	if *soak == 0 {
 		t.Skip("give -soak")
 	}
-	tb := newCalibratedTable(t, "default")
-	tb.play("restart=[{key: enter}, {wait: 500ms}, {key: ctrl+n}]", "match3.stuck=restart")
+	tb := newCalibratedTable(t, kdiamond.Options{})
+	tb.play("restart=[{key: ctrl+n}]", "match3.stuck=restart")
 	const samples = 10
 	var history []usage
 	for i := range samples {

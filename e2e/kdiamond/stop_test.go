@@ -13,6 +13,7 @@ import (
 
 	"github.com/jezek/xgb/xproto"
 
+	"github.com/gridpilot/gridpilot/internal/testrig/kdiamond"
 	"github.com/gridpilot/gridpilot/internal/testrig/xvfb"
 )
 
@@ -55,7 +56,7 @@ func (tb *table) stopInMidDrag(s stopper) time.Duration {
 
 func TestStopping(t *testing.T) {
 	t.Parallel()
-	tb := newCalibratedTable(t, "diamonds")
+	tb := newCalibratedTable(t, kdiamond.Options{Theme: "diamonds", Untimed: true})
 	for _, s := range stoppers {
 		tb.stopInMidDrag(s)
 	}
@@ -74,7 +75,7 @@ func TestStopLatency(t *testing.T) {
 	if *stops == 0 {
 		t.Skip("give -stops")
 	}
-	tb := newCalibratedTable(t, "default")
+	tb := newCalibratedTable(t, kdiamond.Options{Untimed: true})
 	for _, s := range stoppers {
 		var took durations
 		for range *stops {

@@ -57,20 +57,17 @@ func newTable(t *testing.T, options kdiamond.Options) *table {
 	return tb
 }
 
-// newCalibratedTable has a game on Medium, and a config that calibration has filled in.
-func newCalibratedTable(t *testing.T, theme string) *table {
+// newCalibratedTable has a game on Medium, and a config that calibration has filled in. The
+// short tests leave the clock out, which a slow machine could run down.
+func newCalibratedTable(t *testing.T, options kdiamond.Options) *table {
 	t.Helper()
-	tb := newTable(t, kdiamond.Options{Theme: theme, Level: "Medium", Content: usual})
-	tb.calibrate(classicConfig)
-	return tb
-}
-
-func (tb *table) calibrate(config string) {
-	tb.Helper()
-	tb.config = testrig.WriteFile(tb, "game.yaml", config)
+	options.Level, options.Content = "Medium", usual
+	tb := newTable(t, options)
+	tb.config = testrig.WriteFile(tb, "game.yaml", classicConfig)
 	if status := testrig.Start(tb, tb.x.Gridpilot("calibrate", tb.config, "--yes")).Wait(); status != 0 {
 		tb.Fatalf("calibrate ended with status %d", status)
 	}
+	return tb
 }
 
 // useShippedConfig takes a copy, so that nothing is written into the checkout.
@@ -99,7 +96,7 @@ func (tb *table) keepScreenshot() {
 // play starts gridpilot. Each of sets is a key=value.
 func (tb *table) play(sets ...string) {
 	tb.Helper()
-	args := []string{"run", tb.config, "--json"}
+	args := []string{"run", tb.config, "--json", "--verbose"}
 	for _, set := range sets {
 		args = append(args, "--set", set)
 	}

@@ -4,6 +4,7 @@ import (
 	"image"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
@@ -28,9 +29,10 @@ type PaneOptions struct {
 type Pane struct {
 	Window
 
-	mu     sync.Mutex
-	clicks []Click
-	keys   []Key
+	mu      sync.Mutex
+	clicks  []Click
+	keys    []Key
+	motions []time.Time
 }
 
 // A Click is a press of a button, at a point on the screen.
@@ -59,7 +61,7 @@ func (s *Server) OpenPane(o PaneOptions) *Pane {
 	s.must(xproto.CreateWindowChecked(conn, xproto.WindowClassCopyFromParent, id, s.Root,
 		int16(r.Min.X), int16(r.Min.Y), uint16(r.Dx()), uint16(r.Dy()), 0, xproto.WindowClassInputOutput, 0,
 		xproto.CwBackPixel|xproto.CwOverrideRedirect|xproto.CwEventMask,
-		[]uint32{o.Pixel, popup, xproto.EventMaskButtonPress | xproto.EventMaskKeyPress}).Check())
+		[]uint32{o.Pixel, popup, xproto.EventMaskButtonPress | xproto.EventMaskKeyPress | xproto.EventMaskPointerMotion}).Check())
 	p := &Pane{Window: Window{ID: id, s: s}}
 	p.SetTitle(o.Title)
 	const userPlaced, withGravity = 1 | 2, 1 << 9
@@ -97,6 +99,8 @@ func (p *Pane) record(conn *xgb.Conn) {
 		switch e := event.(type) {
 		case xproto.ButtonPressEvent:
 			p.clicks = append(p.clicks, Click{At: image.Pt(int(e.RootX), int(e.RootY)), Button: int(e.Detail)})
+		case xproto.MotionNotifyEvent:
+			p.motions = append(p.motions, time.Now())
 		case xproto.KeyPressEvent:
 			p.keys = append(p.keys, Key{Code: e.Detail, State: e.State})
 		}
@@ -109,6 +113,13 @@ func (p *Pane) Clicks() []Click {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return slices.Clone(p.clicks)
+}
+
+// Motions returns when each move of the pointer over the pane arrived.
+func (p *Pane) Motions() []time.Time {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.Clone(p.motions)
 }
 
 // Keys returns the keys so far, modifiers included.
