@@ -100,6 +100,12 @@ func (Waiting) event() {}
 func (Said) event()    {}
 func (Offered) event() {}
 
+// AddWatcher adds to the watchers of a session that has not begun to play.
+func (s *Session) AddWatcher(w Watcher) { s.options.Watchers = append(s.options.Watchers, w) }
+
+// Seed returns the source of the run's randomness.
+func (s *Session) Seed() uint64 { return s.seed }
+
 func (s *Session) emit(event Event) {
 	for _, w := range s.options.Watchers {
 		w.Watch(event)

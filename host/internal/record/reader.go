@@ -1,0 +1,205 @@
+package record
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"image"
+	"image/draw"
+	"image/png"
+	"io"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gridpilot/gridpilot/internal/problem"
+	"github.com/gridpilot/gridpilot/sdk/files"
+)
+
+// Recordings come with bug reports, so what one may ask for is bounded.
+const (
+	maxLine   = 256 << 20
+	maxPixels = 64 << 20
+)
+
+// A Recording is a run that was kept.
+type Recording struct {
+	Header
+	parts []string
+}
+
+// Open opens a recording's folder, or a single part of one.
+func Open(path string) (*Recording, error) {
+	const hint = `name the folder that "gridpilot run --record" printed`
+	info, err := os.Stat(path)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, problem.New(hint, "%s: no such recording", path)
+	} else if err != nil {
+		return nil, err
+	}
+	r := &Recording{parts: []string{path}}
+	if info.IsDir() {
+		if r.parts, err = listParts(path); err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range r.parts {
+		p, err := openPart(name)
+		if err == nil {
+			r.Header = p.header
+			return r, p.file.Close()
+		} else if !errors.Is(err, io.EOF) {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return nil, problem.New(hint, "%s holds no recording", path)
+}
+
+// listParts returns the paths of the parts in a folder, oldest first. They may have been unpacked.
+func listParts(dir string) (paths []string, err error) {
+	entries, err := os.ReadDir(dir)
+	for _, e := range entries {
+		if name := strings.ToLower(e.Name()); strings.HasPrefix(name, "part-") && (strings.HasSuffix(name, partSuffix) || strings.HasSuffix(name, ".jsonl")) {
+			paths = append(paths, filepath.Join(dir, e.Name()))
+		}
+	}
+	return slices.CompactFunc(paths, func(a, b string) bool { return a == b+".gz" || b == a+".gz" }), err
+}
+
+// Entries yields the entries in order, and ends after an error. A frame's picture is valid
+// until the next entry.
+func (r *Recording) Entries() iter.Seq2[Entry, error] {
+	return func(yield func(Entry, error) bool) {
+		for _, name := range r.parts {
+			p, err := openPart(name)
+			if err == nil {
+				err = p.each(func(e Entry) bool { return yield(e, nil) })
+				p.file.Close()
+			}
+			switch {
+			case err == nil:
+				return
+			case errors.Is(err, io.EOF), errors.Is(err, os.ErrNotExist): // a run that goes on drops its oldest
+			default:
+				yield(Entry{}, fmt.Errorf("%s: %w", name, err))
+				return
+			}
+		}
+	}
+}
+
+// A part is an open file of a recording.
+type part struct {
+	file    *os.File
+	lines   *bufio.Scanner
+	line    int
+	header  Header
+	picture *image.RGBA
+}
+
+// openPart returns [io.EOF] for a part that was cut off before its first line.
+func openPart(name string) (p *part, err error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	if p, err = readPart(file); err != nil {
+		file.Close()
+		return nil, err
+	}
+	p.file = file
+	return p, nil
+}
+
+func readPart(r io.Reader) (*part, error) {
+	raw := bufio.NewReader(r)
+	text := files.Text(raw)
+	if magic, _ := raw.Peek(2); bytes.Equal(magic, []byte{0x1f, 0x8b}) {
+		zip, err := gzip.NewReader(raw)
+		if err != nil {
+			return nil, cutOff(err)
+		}
+		text = zip
+	}
+	p := &part{lines: bufio.NewScanner(text)}
+	p.lines.Buffer(nil, maxLine)
+	switch err := p.next(&p.header); {
+	case errors.Is(err, io.EOF):
+		return nil, err
+	case p.header.Version > Version:
+		return nil, problem.New("upgrade gridpilot", "this gridpilot reads recordings up to version %d, not %d", Version, p.header.Version)
+	case err != nil || p.header.Version < 1:
+		return nil, errors.New("this is not a recording of gridpilot's")
+	}
+	return p, nil
+}
+
+// cutOff takes the end that a killed run leaves for an ordinary one.
+func cutOff(err error) error {
+	if err == nil || errors.Is(err, io.ErrUnexpectedEOF) {
+		return io.EOF
+	}
+	return err
+}
+
+func (p *part) next(into any) error {
+	for p.line++; p.lines.Scan(); p.line++ {
+		if line := bytes.TrimSpace(p.lines.Bytes()); len(line) > 0 {
+			err := json.Unmarshal(line, into)
+			if err != nil && p.lines.Err() != nil {
+				break
+			}
+			return err
+		}
+	}
+	return cutOff(p.lines.Err())
+}
+
+// each returns nil if yield stops it, and [io.EOF] at the end of the part.
+func (p *part) each(yield func(Entry) bool) error {
+	for {
+		var e Entry
+		err := p.next(&e)
+		if err == nil && e.Frame != nil {
+			err = p.develop(e.Frame)
+		}
+		if errors.Is(err, io.EOF) {
+			return err
+		} else if err != nil {
+			return problem.New("move this part away to use the others", "line %d is damaged: %v", p.line, err)
+		}
+		if !yield(e) {
+			return nil
+		}
+	}
+}
+
+// develop lays a frame's changes over the last picture.
+func (p *part) develop(f *Frame) error {
+	const far = 1 << 20
+	size, err := png.DecodeConfig(bytes.NewReader(f.PNG))
+	if err != nil {
+		return errors.New("the frame's picture is not a PNG")
+	}
+	region := f.Region.Rect()
+	if size.Width != f.Region.Width || size.Height != f.Region.Height || size.Width*size.Height > maxPixels ||
+		f.Grid.Rows == 0 || size.Width < f.Grid.Cols || size.Height < f.Grid.Rows || !region.In(image.Rect(-far, -far, far, far)) {
+		return fmt.Errorf("a picture of %d×%d pixels does not suit %d×%d cells at %v", size.Width, size.Height, f.Grid.Cols, f.Grid.Rows, region)
+	}
+	change, err := png.Decode(bytes.NewReader(f.PNG))
+	if err != nil {
+		return errors.New("the frame's picture is cut off or garbled")
+	}
+	if p.picture == nil || p.picture.Rect.Size() != region.Size() {
+		p.picture = image.NewRGBA(region)
+	}
+	p.picture.Rect = region
+	draw.Draw(p.picture, region, change, image.Point{}, draw.Over)
+	f.Picture = p.picture
+	return nil
+}

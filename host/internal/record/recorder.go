@@ -1,0 +1,107 @@
+package record
+
+import (
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gridpilot/gridpilot/host/internal/run"
+)
+
+const (
+	// frameTime is the least time between two frames of an animation.
+	frameTime = 35 * time.Millisecond
+	// When the encoder falls behind, animations are thinned out once lateFrames wait for it.
+	// Other entries are lost only past maxQueued of them, or maxQueuedBytes of pictures.
+	lateFrames     = 8
+	maxQueued      = 4096
+	maxQueuedBytes = 128 << 20
+)
+
+// A Recorder is the [run.Watcher] that keeps a whole run. Play waits only for a picture to be
+// copied: the rest is done in the background, and left out where that cannot keep up.
+type Recorder struct {
+	log    *slog.Logger
+	done   chan struct{}
+	queued atomic.Int64 // bytes of pictures
+	failed atomic.Bool
+
+	mu     sync.Mutex
+	scribe scribe
+	queue  chan Entry // nil once closed
+	lost   int
+}
+
+// Start starts a recording in a folder, which is made at the first entry. It never holds more
+// than limit bytes. If it cannot be written, that is logged and the run goes on.
+func Start(dir string, header Header, limit int64, log *slog.Logger) *Recorder {
+	r := &Recorder{log: log, done: make(chan struct{}), scribe: newScribe(frameTime), queue: make(chan Entry, maxQueued)}
+	go r.drain(r.queue, newWriter(dir, header, limit))
+	return r
+}
+
+// Watch implements [run.Watcher].
+func (r *Recorder) Watch(event run.Event) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.queue == nil || r.failed.Load() {
+		return
+	}
+	entry, ok, vital := r.scribe.note(event)
+	if !ok {
+		return
+	}
+	f, queued := entry.Frame, r.queued.Load()
+	if len(r.queue) == cap(r.queue) || f != nil && (queued > maxQueuedBytes || !vital && queued >= min(lateFrames*f.bytes(), maxQueuedBytes/2)) {
+		if vital {
+			r.lost++
+		}
+		return
+	}
+	if f != nil {
+		f.hold()
+		r.queued.Add(f.bytes())
+	}
+	r.queue <- entry
+}
+
+func (r *Recorder) drain(queue <-chan Entry, w *writer) {
+	defer close(r.done)
+	var err error
+	for entry := range queue {
+		if err == nil {
+			err = r.check(w.write(entry))
+		}
+		if f := entry.Frame; f != nil {
+			r.queued.Add(-f.bytes())
+			f.release()
+		}
+	}
+	if closing := w.close(); err == nil {
+		_ = r.check(closing) // it is logged
+	}
+}
+
+func (r *Recorder) check(err error) error {
+	if err != nil {
+		r.failed.Store(true)
+		r.log.Warn("the recording stops here: " + err.Error())
+	}
+	return err
+}
+
+// Close notes how the run ended, unless summary is nil, and waits until all is written.
+func (r *Recorder) Close(summary *run.Summary) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if summary != nil {
+		r.queue <- r.scribe.end(*summary)
+	}
+	close(r.queue)
+	r.queue = nil
+	<-r.done
+	if r.lost > 0 {
+		r.log.Warn("the recording has gaps, because it could not be written fast enough", "entries", r.lost)
+	}
+}

@@ -1,0 +1,152 @@
+package replay
+
+import (
+	"cmp"
+	"image"
+	"slices"
+
+	"github.com/gridpilot/gridpilot/host/internal/calibration"
+	"github.com/gridpilot/gridpilot/host/internal/record"
+	"github.com/gridpilot/gridpilot/host/internal/vision"
+	"github.com/gridpilot/gridpilot/sdk"
+)
+
+// A rereader reads recorded frames with today's calibration. What that lacks it learns from
+// them, as a run would from the screen.
+type rereader struct {
+	looks      sdk.Looks
+	ownPalette bool
+	rows, cols int            // the config's, where they have changed since the recording
+	reader     *vision.Reader // nil until the pieces are known
+	names      renaming
+
+	// was is the last board as it was read then, and now as it is read today, in the same letters.
+	was, now sdk.Grid
+	refused  bool // the recorded run would not play on it
+}
+
+func newRereader(known calibration.Known, looks sdk.Looks, header record.Header) (r *rereader, err error) {
+	r = &rereader{looks: looks, ownPalette: len(known.Palette) > 0, names: renaming{vision.EmptyName: vision.EmptyName}}
+	if known.Layout.Rows != header.Rows {
+		r.rows = known.Layout.Rows
+	}
+	if known.Layout.Cols != header.Cols {
+		r.cols = known.Layout.Cols
+	}
+	if r.ownPalette {
+		r.reader, err = vision.NewReader(known.Palette, known.Model)
+	}
+	return r, err
+}
+
+// compare returns how a still frame reads differently, or nil.
+func (r *rereader) compare(frame *record.Frame) *Reading {
+	layout := frame.Layout()
+	layout.Rows, layout.Cols = cmp.Or(r.rows, layout.Rows), cmp.Or(r.cols, layout.Cols)
+	// A run takes odd cells for part of the level once they have stood still for long enough.
+	tolerated := r.refused && frame.Reason == "" && frame.Grid.Equal(r.was)
+	r.was, r.now, r.refused = frame.Grid.Grid, frame.Grid.Grid, frame.Reason != ""
+	if layout != frame.Layout() {
+		return &Reading{Size: &Change[[2]int]{[2]int{r.was.Cols, r.was.Rows}, [2]int{layout.Cols, layout.Rows}}}
+	}
+
+	var d Reading
+	today, refusal := r.read(frame, tolerated)
+	if (refusal == "") != (frame.Reason == "") {
+		d.Refusal = &Change[string]{frame.Reason, refusal}
+	}
+	if refusal == "" && frame.Reason == "" { // on a board that is not played, no name matters
+		d.Cells = r.compareCells(frame.Board, today)
+	}
+	if d.Refusal == nil && d.Cells == nil {
+		return nil
+	}
+	return &d
+}
+
+func (r *rereader) read(frame *record.Frame, tolerated bool) (board record.Board, refusal string) {
+	layout := frame.Layout()
+	if r.reader == nil {
+		if frame.Reason != "" {
+			return board, frame.Reason // a run learns only from a board at rest
+		}
+		model, err := vision.Learn([]*image.RGBA{frame.Picture}, layout, r.looks, nil)
+		if err == nil {
+			r.reader, err = vision.NewReader(model.Palette(), model)
+		}
+		if err != nil {
+			return board, err.Error()
+		}
+	}
+	reading := r.reader.Read(frame.Picture, layout)
+	if tolerated {
+		r.reader.Tolerate()
+		reading = r.reader.Read(frame.Picture, layout)
+	}
+	for r.learn(reading) {
+		reading = r.reader.Read(frame.Picture, layout)
+	}
+	return record.NewBoard(reading.Grid, r.reader.Kinds()), reading.Unsettled
+}
+
+// learn takes on a new kind where a run would do so unasked.
+func (r *rereader) learn(reading vision.Reading) bool {
+	kinds := len(r.reader.Kinds())
+	if reading.Hidden || kinds >= r.looks.MaxKinds || r.ownPalette && kinds >= r.looks.MinKinds {
+		return false
+	}
+	novelty, found := r.reader.Novel()
+	if !found {
+		return false
+	}
+	model, err := r.reader.Model().Adopt(novelty)
+	if err != nil {
+		return false
+	}
+	reader, err := vision.NewReader(model.Palette(), model)
+	if err == nil {
+		r.reader = reader
+	}
+	return err == nil
+}
+
+func (r *rereader) compareCells(then, today record.Board) (cells []Cell) {
+	pairs := make([]Change[string], len(then.Grid.Pieces))
+	for i, p := range then.Grid.Pieces {
+		pairs[i] = Change[string]{then.Kind(p).Name, today.Kind(today.Grid.Pieces[i]).Name}
+	}
+	r.names.extend(pairs)
+	letters := r.letters(then, today)
+	r.now = r.was.Clone()
+	for i, pair := range pairs {
+		if !r.names.same(pair) {
+			cells = append(cells, Cell{sdk.Cell{X: i % r.was.Cols, Y: i / r.was.Cols}, pair})
+			r.now.Pieces[i] = letters[pair.Now]
+		}
+	}
+	return cells
+}
+
+// letters gives each of today's kinds the letter that it had in the recording, or else a free one.
+func (r *rereader) letters(then, today record.Board) map[string]sdk.Piece {
+	letters := map[string]sdk.Piece{"": sdk.Unknown, vision.EmptyName: sdk.Empty}
+	free := sdk.Piece('Z')
+	for _, kind := range today.Kinds {
+		i := slices.IndexFunc(then.Kinds, func(k record.Kind) bool { return r.names[k.Name] == kind.Name && k.Piece != "" })
+		if i >= 0 {
+			letters[kind.Name] = sdk.Piece(then.Kinds[i].Piece[0])
+		} else if kind.Name != vision.EmptyName {
+			letters[kind.Name], free = free, free-1
+		}
+	}
+	return letters
+}
+
+// reread returns a position's grid as it reads today, if it is the last board as that was read.
+// A game that builds its positions in another way gets the recorded one.
+func (r *rereader) reread(grid sdk.Grid) sdk.Grid {
+	if grid.Equal(r.was) {
+		return r.now
+	}
+	return grid
+}
