@@ -31,6 +31,8 @@ type calibrator struct {
 	pictures     []string
 	yes, replace bool
 	annotated    string
+	byHand       bool
+	address      pageAddress
 
 	ctx   context.Context
 	input *bufio.Reader
@@ -49,6 +51,8 @@ Run it again to add a kind of piece that was not on show.`,
 	cmd.Flags().BoolVarP(&c.yes, "yes", "y", false, "ask nothing: take the likeliest board, and keep typed values")
 	cmd.Flags().BoolVar(&c.replace, "replace", false, "start afresh, and overwrite the config's board and palette")
 	cmd.Flags().StringVar(&c.annotated, "annotate", "", "write the picture, with the grid and names drawn on it, to this `PNG`")
+	cmd.Flags().BoolVar(&c.byHand, "by-hand", false, "mark the board and correct its pieces yourself, on a page in the browser")
+	cmd.Flags().Var(&c.address, "monitor", "serve the page of --by-hand on this loopback `ADDRESS` or port")
 	return cmd
 }
 
@@ -63,6 +67,9 @@ func (c *calibrator) calibrate(ctx context.Context, kit *parts.Kit) error {
 		known = calibration.Known{Window: known.Window}
 	} else if err != nil && !errors.Is(err, calibration.ErrNoLooks) {
 		return err
+	}
+	if c.byHand {
+		return c.serveByHand(ctx, kit, known)
 	}
 	job := calibration.Job{Known: known, Looks: kit.Game.Looks, Log: c.log}
 	if !c.yes {
@@ -98,15 +105,22 @@ func (c *calibrator) carryOut(ctx context.Context, kit *parts.Kit, job calibrati
 		defer screen.Close()
 		return job.FromScreen(ctx, screen)
 	}
-	var pictures []*image.RGBA
+	pictures, err := c.openPictures()
+	if err != nil {
+		return calibration.Result{}, err
+	}
+	return job.FromPictures(pictures)
+}
+
+func (c *calibrator) openPictures() (pictures []*image.RGBA, err error) {
 	for _, path := range c.pictures {
 		picture, err := display.OpenPicture(path)
 		if err != nil {
-			return calibration.Result{}, err
+			return nil, err
 		}
 		pictures = append(pictures, picture.Image)
 	}
-	return job.FromPictures(pictures)
+	return pictures, nil
 }
 
 func (c *calibrator) report(cfg *config.Config, result calibration.Result, reading vision.Reading, kinds []sdk.Kind, looks string) error {

@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -56,7 +57,7 @@ func Main(version string) int {
 	}
 	status, hint := exitFailed, problem.From(err).Hint
 	if a.console == nil { // cobra refused the command line
-		status, hint = exitUsage, `see "`+cmd.CommandPath()+` --help"`
+		status, hint = exitUsage, cmp.Or(hint, `see "`+cmd.CommandPath()+` --help"`)
 		a.console = console.New(os.Stdout, os.Stderr, false)
 	} else if isUsage(err) {
 		status = exitUsage
@@ -109,7 +110,7 @@ show the board, and run "gridpilot calibrate game.yaml" and "gridpilot run game.
 	root.PersistentFlags().StringArrayVar(&a.sets, "set", nil, "override a key of the config, as `key=value`; may be repeated")
 	cobra.EnableCommandSorting = false
 	root.AddCommand(a.demoCommand(), a.initCommand(), a.calibrateCommand(), a.readCommand(), a.runCommand(),
-		a.checkCommand(), a.solveCommand(), a.pluginsCommand(), a.schemaCommand(), a.doctorCommand())
+		a.replayCommand(), a.checkCommand(), a.solveCommand(), a.pluginsCommand(), a.schemaCommand(), a.doctorCommand())
 	return root
 }
 

@@ -7,47 +7,75 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gridpilot/gridpilot/host/internal/config"
+	"github.com/gridpilot/gridpilot/host/internal/monitor"
 	"github.com/gridpilot/gridpilot/host/internal/parts"
+	"github.com/gridpilot/gridpilot/host/internal/record"
 	"github.com/gridpilot/gridpilot/host/internal/run"
 	"github.com/gridpilot/gridpilot/internal/problem"
 )
 
+// A player is one run of "run" or "demo".
+type player struct {
+	*app
+	options run.Options
+	file    monitor.File
+	address pageAddress
+	record  recordFlags
+}
+
+func (p *player) addFlags(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().Var(&p.address, "monitor", "serve the monitor page on this loopback `ADDRESS` or port, or turn it \"off\"; by default on any free port")
+	p.record.add(cmd)
+	check := cmd.Args
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		if len(args) > 1 {
+			return p.record.explain(check(cmd, args))
+		}
+		return check(cmd, args)
+	}
+	return cmd
+}
+
 func (a *app) runCommand() *cobra.Command {
-	var options run.Options
+	p := &player{app: a}
 	cmd := a.withConfig(&cobra.Command{
 		Use:   "run CONFIG",
 		Short: "Play",
 		Long: `Plays until the game ends, a limit is reached or you stop it. What the config lacks of
 the board and the palette is found at the start. Saving the config during the run swaps the
-solver, its weights and the delays.`,
+solver, its weights and the delays. The monitor page, whose address is printed, shows the run.`,
 	}, func(ctx context.Context, kit *parts.Kit) error {
-		options.Reload = func(ctx context.Context) (*parts.Kit, error) {
-			cfg, err := config.Load(kit.Config.Name(), a.sets)
+		p.file.Load = func() (*config.Config, error) { return config.Load(kit.Config.Name(), a.sets) }
+		p.options.Reload = func(ctx context.Context) (*parts.Kit, error) {
+			cfg, err := p.file.Load()
 			if err != nil {
 				return nil, err
 			}
 			return parts.New(ctx, cfg, a.log)
 		}
-		return a.play(ctx, kit, options)
+		return p.play(ctx, kit)
 	})
-	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "show the moves, but click nothing")
-	return cmd
+	cmd.Flags().BoolVar(&p.options.DryRun, "dry-run", false, "show the moves, but click nothing")
+	return p.addFlags(cmd)
 }
 
 func (a *app) demoCommand() *cobra.Command {
-	return &cobra.Command{
+	p := &player{app: a}
+	return p.addFlags(&cobra.Command{
 		Use:       "demo [match3|gomoku]",
 		Short:     "Play a short game with no config and no desktop",
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: []string{"match3", "gomoku"},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			kit, err := a.demoKit(cmd.Context(), append(args, "match3")[0])
-			if err != nil {
+			if err != nil && len(args) > 0 {
+				return p.record.explain(err)
+			} else if err != nil {
 				return err
 			}
-			return a.play(cmd.Context(), kit, run.Options{})
+			return p.play(cmd.Context(), kit)
 		},
-	}
+	})
 }
 
 // demoKit finds the game, and then loads the config that the game itself supplies.
@@ -70,24 +98,46 @@ func (a *app) demoKit(ctx context.Context, game string) (*parts.Kit, error) {
 	return a.kit(ctx, cfg)
 }
 
-func (a *app) play(ctx context.Context, kit *parts.Kit, options run.Options) error {
-	shown := a.console.Play()
-	options.Log, options.Watchers = a.log, append(options.Watchers, shown)
-	session := run.New(kit, options)
+func (p *player) play(ctx context.Context, kit *parts.Kit) error {
+	p.options.Log = p.log
+	session, shown := run.New(kit, p.options), p.console.Play()
+	session.AddWatcher(shown)
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+
+	var watched *monitor.Monitor
+	if p.address != pageOff {
+		watched = monitor.New()
+		stop, err := p.servePage(ctx, p.address, watched.Handler(session, p.file))
+		if err != nil {
+			return err
+		}
+		defer stop()
+		session.AddWatcher(watched)
+	}
+	board := kit.Config.Board
+	kept, err := p.keep(p.record, record.Header{Game: kit.Game.Name, Seed: session.Seed(), Rows: board.Rows, Cols: board.Cols})
+	if err != nil {
+		return err
+	}
+	session.AddWatcher(kept)
 	go func() {
 		select {
-		case <-a.console.Broken():
+		case <-p.console.Broken():
 			session.Stop("standard output is closed")
 		case <-ctx.Done():
 		}
 	}()
 
 	summary := session.Play(ctx)
+	if watched != nil {
+		watched.End(summary)
+	}
 	if isUsage(summary.Err) && summary.Moves == 0 {
+		p.finish(kept, nil)
 		return summary.Err
 	}
+	p.finish(kept, &summary)
 	if err := shown.End(summary); err != nil {
 		return err
 	}

@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"context"
+	"sync/atomic"
+
+	"github.com/gridpilot/gridpilot/host/internal/calibration"
+	"github.com/gridpilot/gridpilot/host/internal/config"
+	"github.com/gridpilot/gridpilot/host/internal/monitor"
+	"github.com/gridpilot/gridpilot/host/internal/monitor/draft"
+	"github.com/gridpilot/gridpilot/host/internal/parts"
+	"github.com/gridpilot/gridpilot/host/internal/run"
+	"github.com/gridpilot/gridpilot/internal/problem"
+)
+
+// serveByHand serves the monitor's calibration page until the person has done with it.
+func (c *calibrator) serveByHand(ctx context.Context, kit *parts.Kit, known calibration.Known) error {
+	if c.address == pageOff || c.yes || c.annotated != "" {
+		return usageError{problem.New("", "--by-hand opens a page, so it does not go with --yes, --annotate or --monitor off")}
+	}
+	var camera monitor.Camera
+	if len(c.pictures) > 0 {
+		pictures, err := c.openPictures()
+		if err != nil {
+			return err
+		}
+		shot, err := draft.FromPictures(pictures)
+		if err != nil {
+			return err
+		}
+		camera = monitor.FileCamera{Shot: shot, Known: known}
+	} else {
+		screen, err := kit.OpenDisplay(ctx, run.Seed(kit.Config))
+		if err != nil {
+			return err
+		}
+		defer screen.Close()
+		camera = monitor.ScreenCamera{Screen: screen, Known: known}
+	}
+
+	name := kit.Config.Name()
+	var saved atomic.Bool
+	file := monitor.File{
+		Load: func() (*config.Config, error) { return config.Load(name, c.sets) },
+		Saved: func(looks string) {
+			saved.Store(true)
+			c.console.Printf("Wrote %s and %s. Next: gridpilot run %[1]s", name, looks)
+		},
+	}
+	serving, done := context.WithCancel(ctx)
+	defer done()
+	stop, err := c.servePage(ctx, c.address, monitor.ByHand(kit, camera, file, done))
+	if err != nil {
+		return err
+	}
+	c.console.Printf("Open that address, mark the board and save. The page's Done button, or Ctrl-C, ends this.")
+	<-serving.Done()
+	stop()
+	if c.json {
+		return c.console.Object(map[string]bool{"saved": saved.Load()})
+	} else if !saved.Load() {
+		c.console.Printf("Nothing was saved.")
+	}
+	return nil
+}

@@ -1,0 +1,118 @@
+package draft
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"image"
+	"slices"
+	"time"
+
+	"github.com/gridpilot/gridpilot/host/internal/calibration"
+	"github.com/gridpilot/gridpilot/host/internal/display"
+	"github.com/gridpilot/gridpilot/host/internal/stack"
+	"github.com/gridpilot/gridpilot/internal/problem"
+	"github.com/gridpilot/gridpilot/sdk"
+)
+
+// A picture is taken again until two that are stillTime apart agree, or stillTries have not.
+const (
+	stillTime  = 150 * time.Millisecond
+	stillTries = 10
+)
+
+// A Source is a window or a monitor that a picture can be taken of.
+type Source struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+
+	window sdk.Window // zero for a monitor
+	area   image.Rectangle
+}
+
+// A Shot is a picture to calibrate on.
+type Shot struct {
+	calibration.Scene
+	// Source is the ID of what it shows, and Sources all that there were. Files have none.
+	Source  string
+	Sources []Source
+	Windows stack.Stack
+}
+
+// Picture returns the one that the person sees, which is the last.
+func (s Shot) Picture() *image.RGBA { return s.Pictures[len(s.Pictures)-1] }
+
+// FromPictures returns a shot of pictures of one screen.
+func FromPictures(pictures []*image.RGBA) (Shot, error) {
+	if slices.ContainsFunc(pictures, func(p *image.RGBA) bool { return p.Rect != pictures[0].Rect }) {
+		return Shot{}, problem.New("take them all of one screen, with the board in one place", "the pictures differ in size")
+	}
+	return Shot{Scene: calibration.Scene{Pictures: pictures}}, nil
+}
+
+// Take takes a picture of the source with that ID. With none, it takes the window that the config
+// names, or else the monitor that holds its region.
+func Take(ctx context.Context, screen sdk.Screen, id string, known calibration.Known) (shot Shot, err error) {
+	if picture, ok := screen.(display.Picture); ok {
+		return FromPictures([]*image.RGBA{picture.Image})
+	}
+	if shot.Windows, err = screen.Windows(ctx); err != nil {
+		return shot, err
+	}
+	monitors, err := display.Monitors(ctx, screen)
+	if err != nil {
+		return shot, err
+	}
+	shot.Sources = sources(monitors, shot.Windows)
+	shot.Source = cmp.Or(id, shot.likeliest(known))
+	i := slices.IndexFunc(shot.Sources, func(s Source) bool { return s.ID == shot.Source })
+	if i < 0 {
+		return shot, problem.New("bring it to the front, or choose another", "that window is not on the screen now")
+	}
+	picture, err := still(ctx, screen, shot.Sources[i].area)
+	shot.Scene = calibration.Scene{Window: shot.Sources[i].window, Pictures: []*image.RGBA{picture}}
+	return shot, err
+}
+
+func sources(monitors []image.Rectangle, windows stack.Stack) (all []Source) {
+	for i, m := range monitors {
+		all = append(all, Source{ID: fmt.Sprint("monitor-", i+1), Name: fmt.Sprintf("Screen %d, %d×%d", i+1, m.Dx(), m.Dy()), area: m})
+	}
+	for _, w := range windows {
+		if parts := display.Shown(monitors, w.Content); len(parts) > 0 && !w.Hidden && w.Title != "" {
+			largest := slices.MaxFunc(parts, func(a, b image.Rectangle) int { return a.Dx()*a.Dy() - b.Dx()*b.Dy() })
+			all = append(all, Source{ID: fmt.Sprint("window-", w.ID), Name: w.Title, window: w, area: largest})
+		}
+	}
+	return all
+}
+
+func (s Shot) likeliest(known calibration.Known) string {
+	region := known.Layout.Region
+	for _, fits := range []func(Source) bool{
+		func(o Source) bool {
+			return known.Window != nil && o.window.ID != 0 && known.Window.MatchString(o.Name)
+		},
+		func(o Source) bool { return known.Window == nil && !region.Empty() && region.In(o.area) },
+		func(Source) bool { return true },
+	} {
+		if i := slices.IndexFunc(s.Sources, fits); i >= 0 {
+			return s.Sources[i].ID
+		}
+	}
+	return ""
+}
+
+// still waits a little for an animation to end. One that never does is the person's to judge.
+func still(ctx context.Context, screen sdk.Screen, area image.Rectangle) (*image.RGBA, error) {
+	picture, err := screen.Capture(ctx, area)
+	for try := 0; err == nil && try < stillTries; try++ {
+		time.Sleep(stillTime)
+		before := picture
+		if picture, err = screen.Capture(ctx, area); err == nil && bytes.Equal(before.Pix, picture.Pix) {
+			break
+		}
+	}
+	return picture, err
+}

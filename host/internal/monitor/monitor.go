@@ -1,0 +1,134 @@
+// Package monitor is the page on which a person watches a run, steers it, and calibrates by hand.
+//
+// While no page is open, a run pays only for a few sums and assignments: frames are copied for
+// open pages alone, and encoded on their goroutines.
+package monitor
+
+import (
+	"image"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gridpilot/gridpilot/host/internal/display"
+	"github.com/gridpilot/gridpilot/host/internal/eye"
+	"github.com/gridpilot/gridpilot/host/internal/run"
+	"github.com/gridpilot/gridpilot/host/internal/vision"
+	"github.com/gridpilot/gridpilot/sdk"
+)
+
+const (
+	// frameTime is the least time between two states that a page is sent.
+	frameTime = 60 * time.Millisecond
+	// keptNotes is how many of the run's messages a page shows.
+	keptNotes = 4
+)
+
+// A Monitor is the [run.Watcher] behind the page.
+type Monitor struct {
+	mu      sync.Mutex
+	now     moment
+	history history
+	sieve   run.Sieve
+	pages   int
+	changed chan struct{} // closed at the next change; nil while no page waits
+}
+
+// A moment is the run as it stands. What it points to never changes.
+type moment struct {
+	// frame is the last that was copied. With no page open it is the last of all, without its picture.
+	frame   eye.Frame
+	view    sdk.View
+	solved  run.Solved
+	counted run.Counted
+	waiting string
+	notes   []string
+	offers  []vision.Novelty
+	summary *run.Summary
+}
+
+// New returns a monitor for a run that begins now.
+func New() *Monitor {
+	return &Monitor{history: newHistory(time.Now()), sieve: run.Sieve{Every: frameTime}}
+}
+
+// Watch implements [run.Watcher].
+func (m *Monitor) Watch(event run.Event) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	now := time.Now()
+	switch e := event.(type) {
+	case run.Saw:
+		m.history.spend(now, capturing, e.CaptureTime)
+		m.history.spend(now, reading, e.ReadTime)
+		if !m.see(e.Frame, now) {
+			return
+		}
+	case run.Solved:
+		m.history.spend(now, solving, e.Took)
+		m.now.solved = e
+	case run.Acted:
+		m.history.spend(now, acting, e.Took)
+		return
+	case run.Counted:
+		m.history.count(now, e.Moves, e.Misses)
+		m.now.counted = e
+	case run.Shown:
+		m.now.view = e.View
+	case run.Waiting:
+		m.now.waiting = e.Reason
+	case run.Said:
+		notes := m.now.notes
+		m.now.notes = append(slices.Clone(notes[max(0, len(notes)-keptNotes+1):]), e.Text)
+	case run.Offered:
+		m.now.offers = append(m.offersBut(e.Name), e.Novelty)
+	default:
+		return
+	}
+	m.wake()
+}
+
+// see reports whether the pages have a new frame to show.
+func (m *Monitor) see(frame eye.Frame, now time.Time) bool {
+	var picture *image.RGBA
+	if m.pages > 0 {
+		if keep, _ := m.sieve.Keeps(frame, now); !keep && m.now.frame.Picture != nil {
+			return false
+		}
+		picture = display.Copy(frame.Picture, frame.Layout.Region)
+	}
+	frame.Picture = picture
+	m.now.frame = frame
+	return picture != nil
+}
+
+func (m *Monitor) offersBut(name string) []vision.Novelty {
+	return slices.DeleteFunc(slices.Clone(m.now.offers), func(n vision.Novelty) bool { return n.Name == name })
+}
+
+// End tells the pages how the run ended, after which their streams end.
+func (m *Monitor) End(summary run.Summary) { m.update(func() { m.now.summary = &summary }) }
+
+func (m *Monitor) update(change func()) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	change()
+	m.wake()
+}
+
+func (m *Monitor) wake() {
+	if m.changed != nil {
+		close(m.changed)
+		m.changed = nil
+	}
+}
+
+// moment returns the run as it stands, and a channel that is closed when that changes.
+func (m *Monitor) moment() (moment, <-chan struct{}) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.changed == nil {
+		m.changed = make(chan struct{})
+	}
+	return m.now, m.changed
+}

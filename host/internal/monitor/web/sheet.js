@@ -1,0 +1,172 @@
+// The picture that a person calibrates on: its grid is dragged, and its cells are clicked.
+
+import { cellBox, chosenColor, drawGrid, drawReading, fit, outline, trace } from "./board.js";
+import { byId, painter } from "./dom.js";
+
+/** @import {Box, Cell, Sheet} from "./api.js" */
+/** @typedef {{x: number, y: number}} Point In the screen's pixels. */
+/** @typedef {{across: number, down: number}} Grip An edge or a corner: -1, 0 or 1 each way. Both zero is the whole. */
+
+/** How near to an edge a press takes hold of it, and how far it must move to be a drag, in CSS pixels. */
+const reach = 8;
+
+const canvas = byId("sheet", HTMLCanvasElement);
+const zoom = byId("zoom", HTMLInputElement);
+
+/** @type {{sheet: Sheet, picture: HTMLImageElement, selected: Cell | null} | undefined} */
+let shown;
+/** The box as it is dragged, until the host has answered. @type {Box | null} */
+let dragged = null;
+/** @type {{from: Point, grip: Grip | null} | null} */
+let press = null;
+/** Takes the screen's pixels to the canvas's. */
+let view = { x: 0, y: 0, scale: 1 };
+
+/** @param {Box} box */
+const onCanvas = ({ x, y, width, height }) =>
+  ({ x: view.x + x * view.scale, y: view.y + y * view.scale, width: width * view.scale, height: height * view.scale });
+
+const repaint = painter(canvas, (pen, width, height) => {
+  if (!shown) return;
+  const { sheet, picture, selected } = shown;
+  const subject = (zoom.checked && sheet.region) || sheet.area;
+  const pad = subject === sheet.area ? 10 : Math.min(width, height) / 14;
+  const room = fit(subject.width / subject.height, width - 2 * pad, height - 2 * pad);
+  const scale = room.width / subject.width;
+  view = { x: pad + room.x - subject.x * scale, y: pad + room.y - subject.y * scale, scale };
+  const whole = onCanvas(sheet.area);
+  pen.drawImage(picture, whole.x, whole.y, whole.width, whole.height);
+
+  const region = dragged ?? sheet.region;
+  if (!region) return;
+  const box = onCanvas(region);
+  trace(pen, whole, 0);
+  pen.rect(box.x, box.y, box.width, box.height);
+  pen.fillStyle = "#0b0e1e80";
+  pen.fill("evenodd");
+  if (sheet.cols && sheet.rows) drawGrid(pen, box, sheet);
+  if (sheet.board && !dragged) drawReading(pen, box, sheet.board, true);
+  trace(pen, box, 0);
+  outline(pen, chosenColor, 2);
+  for (const x of [0, 0.5, 1]) {
+    for (const y of x === 0.5 ? [0, 1] : [0, 0.5, 1]) {
+      trace(pen, { x: box.x + x * box.width - 4, y: box.y + y * box.height - 4, width: 8, height: 8 }, 2);
+      outline(pen, chosenColor, 2);
+      pen.fillStyle = "#fff";
+      pen.fill();
+    }
+  }
+  if (selected && !dragged) {
+    trace(pen, cellBox(box, sheet, selected), 5);
+    outline(pen, "#fff", 3);
+  }
+});
+
+zoom.onchange = repaint;
+
+/**
+ * @param {Sheet} sheet
+ * @param {HTMLImageElement} picture
+ * @param {Cell | null} selected
+ */
+export function showSheet(sheet, picture, selected) {
+  shown = { sheet, picture, selected };
+  if (!press) dragged = null;
+  repaint();
+}
+
+/**
+ * @param {PointerEvent} event
+ * @returns {Point}
+ */
+function pointOf(event) {
+  const { left, top } = canvas.getBoundingClientRect();
+  return { x: (event.clientX - left - view.x) / view.scale, y: (event.clientY - top - view.y) / view.scale };
+}
+
+/**
+ * What a press there takes hold of. Outside the box, it starts a new one.
+ * @param {Point} at
+ * @returns {Grip | null}
+ */
+function gripAt(at) {
+  const box = shown?.sheet.region;
+  const near = reach / view.scale;
+  if (!box || Math.abs(at.x - box.x - box.width / 2) > box.width / 2 + near || Math.abs(at.y - box.y - box.height / 2) > box.height / 2 + near) return null;
+  /** @type {(offset: number, length: number) => number} */
+  const edge = (offset, length) => Number(offset > length - near) - Number(offset < near);
+  return { across: edge(at.x - box.x, box.width), down: edge(at.y - box.y, box.height) };
+}
+
+/** @param {Grip | null} grip */
+function cursorFor(grip) {
+  if (!grip) return "crosshair";
+  if (grip.across && grip.down) return grip.across === grip.down ? "nwse-resize" : "nesw-resize";
+  if (grip.across || grip.down) return grip.across ? "ew-resize" : "ns-resize";
+  return "move";
+}
+
+/**
+ * The box after a drag, in whole pixels.
+ * @param {Box | null} box
+ * @param {Grip | null} grip
+ * @param {Point} from
+ * @param {Point} to
+ * @returns {Box}
+ */
+function drag(box, grip, from, to) {
+  let [left, top, right, bottom] = [from.x, from.y, to.x, to.y];
+  if (box && grip) {
+    const whole = !grip.across && !grip.down;
+    const [dx, dy] = [to.x - from.x, to.y - from.y];
+    left = box.x + (whole || grip.across < 0 ? dx : 0);
+    right = box.x + box.width + (whole || grip.across > 0 ? dx : 0);
+    top = box.y + (whole || grip.down < 0 ? dy : 0);
+    bottom = box.y + box.height + (whole || grip.down > 0 ? dy : 0);
+  }
+  return {
+    x: Math.round(Math.min(left, right)), y: Math.round(Math.min(top, bottom)),
+    width: Math.round(Math.abs(right - left)), height: Math.round(Math.abs(bottom - top)),
+  };
+}
+
+/**
+ * @param {Sheet} sheet
+ * @param {Point} at
+ * @returns {Cell | null}
+ */
+function cellUnder({ region, board }, at) {
+  if (!region || !board) return null;
+  const x = Math.floor(((at.x - region.x) / region.width) * board.cols);
+  const y = Math.floor(((at.y - region.y) / region.height) * board.rows);
+  return x >= 0 && x < board.cols && y >= 0 && y < board.rows ? [x, y] : null;
+}
+
+/** @param {{place: (region: Box) => void, select: (cell: Cell | null) => void}} on */
+export function listenToSheet(on) {
+  canvas.onpointerdown = (event) => {
+    if (event.button !== 0 || !event.isPrimary) return;
+    canvas.setPointerCapture(event.pointerId);
+    press = { from: pointOf(event), grip: gripAt(pointOf(event)) };
+    dragged = null;
+  };
+  canvas.onpointermove = (event) => {
+    const at = pointOf(event);
+    if (!press || !shown) {
+      canvas.style.cursor = cursorFor(gripAt(at));
+    } else if (dragged || Math.hypot(at.x - press.from.x, at.y - press.from.y) * view.scale > reach / 2) {
+      dragged = drag(shown.sheet.region, press.grip, press.from, at);
+      repaint();
+    }
+  };
+  canvas.onpointerup = (event) => {
+    if (!press || !shown) return;
+    press = null;
+    if (dragged) on.place(dragged);
+    else on.select(cellUnder(shown.sheet, pointOf(event)));
+  };
+  canvas.onpointercancel = () => {
+    press = dragged = null;
+    repaint();
+  };
+}
