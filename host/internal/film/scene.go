@@ -6,6 +6,7 @@ import (
 	"image"
 	"image/color"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -24,6 +25,9 @@ const (
 	maxBoard   = 480
 	panelWidth = 220
 )
+
+// listedMoves is how many of the solver's moves there is room for.
+const listedMoves = 5
 
 // markLinger is how long a move stays marked once it has been made.
 const markLinger = 150 * time.Millisecond
@@ -171,24 +175,31 @@ func (s *scene) paintPanel(r image.Rectangle) {
 		p.write(p.large, line(88).Add(column).Intersect(r), figure[1], ink)
 	}
 
-	moves := s.chosen.Moves
+	moves := s.chosen.Moves[:min(len(s.chosen.Moves), listedMoves)]
 	if len(moves) > 0 {
 		p.write(p.small, line(134), "best moves", faint)
 		p.writeRight(p.small, line(134), s.chosen.Solver, faint)
 	}
-	for i, move := range moves[:min(len(moves), 5)] {
+	for i, move := range moves {
 		y, text, bar := 162+38*i, faint, faint
 		if i == 0 {
 			text, bar = ink, accent
 		}
 		p.write(p.small, line(y), strings.ReplaceAll(strings.Trim(fmt.Sprint(move.Cells), "[]"), " ", " ↔ "), text)
-		p.writeRight(p.small, line(y), fmt.Sprintf("%.4g", move.Score), text)
+		p.writeRight(p.small, line(y), fmt.Sprintf("%.6g", math.Round(10*move.Score)/10), text)
 		track := image.Rect(r.Min.X, r.Min.Y+y+7, r.Max.X, r.Min.Y+y+13)
 		fill(p.paper, track, 3, groove)
-		if top := moves[0].Score; top > 0 && move.Score > 0 {
-			track.Max.X = track.Min.X + max(6, int(panelWidth*min(1, move.Score/top)))
-			fill(p.paper, track, 3, bar)
-		}
+		track.Max.X = track.Min.X + max(6, int(panelWidth*share(move.Score, moves[0].Score, moves[len(moves)-1].Score)))
+		fill(p.paper, track, 3, bar)
 	}
 	p.write(p.small, line(r.Dy()-4), cmp.Or(s.waiting, s.status), accent)
+}
+
+// share returns the length of a score's bar, from 0 to 1. A solver's scale may lie below zero.
+func share(score, best, worst float64) float64 {
+	floor := min(0, worst-(best-worst)/4)
+	if best <= floor {
+		return 1
+	}
+	return max(0, min(1, (score-floor)/(best-floor)))
 }

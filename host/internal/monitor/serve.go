@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -142,7 +143,7 @@ func newMux(kit *parts.Kit, file File, running bool) *http.ServeMux {
 		files.ServeHTTP(w, r)
 	})
 	handle(mux, "about", func(context.Context, request) (any, error) {
-		return map[string]any{"game": kit.Game.Name, "config": kit.Config.Name(), "canSave": file.Load != nil, "running": running}, nil
+		return map[string]any{"game": kit.Game.Name, "config": filepath.Base(kit.Config.Name()), "canSave": file.Load != nil, "running": running}, nil
 	})
 	return mux
 }

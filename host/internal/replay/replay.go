@@ -90,42 +90,73 @@ func Run(ctx context.Context, kit *parts.Kit, header record.Header, entries iter
 		return sum, err
 	}
 	defer game.Kill()
-	solvers := &solvers{kit: kit, game: game, seed: header.Seed, log: log}
-	defer solvers.close(ctx)
-
-	uncounted := 0 // a move is counted only after the next board has been read
+	c := comparison{eye: eye, solvers: solvers{kit: kit, game: game, seed: header.Seed, log: log}, report: report, sum: sum}
+	defer c.solvers.close(ctx)
 	for entry, err := range entries {
-		d := Difference{Seconds: entry.At().Seconds(), Move: entry.Moves + uncounted + 1}
-		switch {
-		case entry.Acted != nil:
-			uncounted = 1
-		case entry.Counted != nil:
-			uncounted = 0
-		case entry.Frame != nil:
-			if sum.Frames++; entry.Frame.State != record.Moving {
-				sum.Boards++
-				d.Read = eye.compare(entry.Frame)
-			}
-		case entry.Solved != nil:
-			sum.Positions++
-			d.Play, err = solvers.compare(ctx, entry.Solved, eye.reread)
-		case entry.Ended != nil:
-			sum.Ended = entry.Ended
-		}
-		if d.Read != nil {
-			sum.ReadDifferences++
-			err = report(d)
-		} else if d.Play != nil {
-			sum.PlayDifferences++
-			err = report(d)
-		}
 		if err == nil {
-			err = ctx.Err()
+			err = c.take(ctx, entry)
 		}
 		if err != nil {
-			return sum, err
+			return c.sum, err
 		}
 	}
-	sum.Renamed = eye.names.changes()
-	return sum, nil
+	err = c.play(ctx)
+	c.sum.Renamed = eye.names.changes()
+	return c.sum, err
+}
+
+// A comparison is a replay under way.
+type comparison struct {
+	eye     *rereader
+	solvers solvers
+	report  func(Difference) error
+	sum     Summary
+
+	// uncounted is 1 from a gesture until its move is counted, which is after the next board is read.
+	uncounted int
+	// A game may solve a board before it is at rest, so a position is held until its frame has been read.
+	held  *record.Solved
+	where Difference
+}
+
+func (c *comparison) take(ctx context.Context, entry record.Entry) error {
+	here := Difference{Seconds: entry.At().Seconds(), Move: entry.Moves + c.uncounted + 1}
+	switch {
+	case entry.Acted != nil:
+		c.uncounted = 1
+	case entry.Counted != nil:
+		c.uncounted = 0
+	case entry.Ended != nil:
+		c.sum.Ended = entry.Ended
+	case entry.Shown != nil:
+		return c.play(ctx)
+	case entry.Solved != nil:
+		err := c.play(ctx)
+		c.held, c.where = entry.Solved, here
+		return err
+	case entry.Frame != nil:
+		if c.sum.Frames++; entry.Frame.State == record.Moving {
+			break
+		}
+		c.sum.Boards++
+		if here.Read = c.eye.compare(entry.Frame); here.Read != nil {
+			c.sum.ReadDifferences++
+			return c.report(here)
+		}
+	}
+	return nil
+}
+
+// play compares the position that is held, if there is one.
+func (c *comparison) play(ctx context.Context) (err error) {
+	if c.held == nil {
+		return nil
+	}
+	c.sum.Positions++
+	c.where.Play, err = c.solvers.compare(ctx, c.held, c.eye.reread)
+	if c.held = nil; c.where.Play == nil {
+		return err
+	}
+	c.sum.PlayDifferences++
+	return c.report(c.where)
 }

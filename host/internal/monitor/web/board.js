@@ -116,12 +116,15 @@ export function sketch(pen, box, board) {
     if (piece === ".") return;
     const cell = cellBox(box, board, cellAt(board, i));
     const [x, y, radius] = [cell.x + cell.width / 2, cell.y + cell.height / 2, 0.45 * cell.width];
-    pen.beginPath();
-    pen.arc(x, y, radius, 0, 2 * Math.PI);
-    pen.save();
-    Object.assign(pen, { fillStyle: colors.get(piece) ?? "#707070", shadowColor: "#0007", shadowBlur: radius / 3, shadowOffsetY: radius / 8 });
-    pen.fill();
-    pen.restore();
+    /** @type {(drop: number, color: string) => void} */
+    const disc = (drop, color) => {
+      pen.beginPath();
+      pen.arc(x, y + drop, radius, 0, 2 * Math.PI);
+      pen.fillStyle = color;
+      pen.fill();
+    };
+    disc(radius / 8, "#0004");
+    disc(0, colors.get(piece) ?? "#707070");
     const light = pen.createRadialGradient(x - radius / 3, y - radius / 3, 0, x, y, radius);
     light.addColorStop(0, "#ffffff55");
     light.addColorStop(1, "#00000022");

@@ -12,8 +12,9 @@ let state;
 let picture;
 /** The place in the list of the move under the pointer, or -1. */
 let pointed = -1;
-/** States are shown in order, though each may first have a picture to decode. */
-let turn = Promise.resolve();
+/** @type {State | undefined} */
+let queued;
+let drawing = false;
 
 const labels = byId("labels", HTMLInputElement);
 const table = byId("choices", HTMLTableElement);
@@ -46,9 +47,21 @@ for (const type of ["pointerover", "pointerleave", "focusin", "focusout"]) {
   });
 }
 
-/** @param {State} next */
+/**
+ * Shows a state at the next frame. A slow device skips to the latest.
+ * @param {State} next
+ */
 export function showRun(next) {
-  turn = turn.then(async () => {
+  queued = { ...next, picture: next.picture ?? queued?.picture ?? "" };
+  if (!drawing) void drawQueued();
+}
+
+async function drawQueued() {
+  drawing = true;
+  while (queued) {
+    await new Promise(requestAnimationFrame);
+    const next = queued;
+    queued = undefined;
     if (next.picture) {
       const image = make("img", { src: `data:image/jpeg;base64,${next.picture}` });
       await image.decode().then(() => (picture = image), () => {});
@@ -59,7 +72,8 @@ export function showRun(next) {
     showLegend(next);
     showChoices(next);
     showOffers(next);
-  });
+  }
+  drawing = false;
 }
 
 /** @param {State} state */
@@ -100,8 +114,11 @@ function showChoices({ choices, solver, thought, move }) {
   rebuild(table, [choices, move], () => {
     const terms = [...new Set(choices.flatMap((choice) => Object.keys(choice.terms ?? {})))].sort();
     const head = ["Move", "Score", ...terms].map((name) => make("th", { scope: "col" }, name));
-    const best = Math.max(...choices.map((choice) => choice.score));
-    const rows = choices.map((choice) => choiceRow(choice, terms, best, spell(choice.cells) === spell(move)));
+    const scores = choices.map((choice) => choice.score);
+    const [best, worst] = [Math.max(...scores), Math.min(...scores)];
+    const floor = Math.min(0, worst - (best - worst) / 4); // a solver's scale may lie below zero
+    const rows = choices.map((choice) =>
+      choiceRow(choice, terms, best > floor ? (choice.score - floor) / (best - floor) : 1, spell(choice.cells) === spell(move)));
     return [make("thead", {}, make("tr", {}, ...head)), make("tbody", {}, ...rows)];
   });
 }
@@ -109,12 +126,12 @@ function showChoices({ choices, solver, thought, move }) {
 /**
  * @param {Move} choice
  * @param {string[]} names
- * @param {number} best
+ * @param {number} share The length of its bar, from 0 to 1.
  * @param {boolean} chosen
  */
-function choiceRow({ cells, score, terms, line }, names, best, chosen) {
+function choiceRow({ cells, score, terms, line }, names, share, chosen) {
   const bar = make("td", {}, number.format(score));
-  bar.style.setProperty("--share", `${best > 0 ? Math.max(0, (100 * score) / best) : 0}%`);
+  bar.style.setProperty("--share", `${100 * share}%`);
   const values = new Map(Object.entries(terms ?? {}).map(([name, value]) => [name, number.format(value)]));
   const title = line ? `Expects ${line.map((cell) => cell.join(",")).join(" ")}` : "";
   return make("tr", { className: chosen ? "chosen" : "", tabIndex: 0, title },

@@ -73,7 +73,7 @@ await attempt(async () => {
   /** @type {About} */
   const about = await call("about");
   document.title = `${about.game} · gridpilot`;
-  say("subject", `${about.game} · ${about.config.split(/[\\/]/).at(-1)}`);
+  say("subject", `${about.game} · ${about.config}`);
   prepareCalibration(about);
   if (about.running) watchRun();
   else calibrateOnly();
