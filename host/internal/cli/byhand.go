@@ -49,11 +49,11 @@ func (c *calibrator) serveByHand(ctx context.Context, kit *parts.Kit, known cali
 	}
 	serving, done := context.WithCancel(ctx)
 	defer done()
-	stop, err := c.servePage(ctx, c.address, monitor.ByHand(kit, camera, file, done))
+	line, stop, err := c.address.serve(ctx, monitor.ByHand(kit, camera, file, done))
 	if err != nil {
 		return err
 	}
-	c.console.Printf("Open that address, mark the board and save. The page's Done button, or Ctrl-C, ends this.")
+	c.console.Printf("%s\nOpen that address, mark the board and save. The page's Done button, or Ctrl-C, ends this.", line)
 	<-serving.Done()
 	stop()
 	if c.json {

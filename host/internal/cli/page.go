@@ -33,15 +33,14 @@ func (p *pageAddress) Set(text string) error {
 	return err
 }
 
-// servePage serves the monitor page and prints its address, until stop is called.
-func (a *app) servePage(ctx context.Context, address pageAddress, handler http.Handler) (stop func(), err error) {
-	ln, err := new(net.ListenConfig).Listen(ctx, "tcp", cmp.Or(string(address), "127.0.0.1:0"))
+// serve serves the monitor page until stop is called. The line tells the user where.
+func (p *pageAddress) serve(ctx context.Context, handler http.Handler) (line string, stop func(), err error) {
+	ln, err := new(net.ListenConfig).Listen(ctx, "tcp", cmp.Or(string(*p), "127.0.0.1:0"))
 	if err != nil {
-		return nil, problem.New("choose another port with --monitor", "the monitor page cannot be served: %v", err)
+		return "", nil, problem.New("choose another port with --monitor", "the monitor page cannot be served: %v", err)
 	}
 	url, server := page.Serve(ln, handler)
-	a.console.Printf("monitor: %s", url)
-	return func() {
+	return "monitor: " + url, func() {
 		parting, cancel := context.WithTimeout(context.WithoutCancel(ctx), partingTime)
 		defer cancel()
 		if server.Shutdown(parting) != nil {

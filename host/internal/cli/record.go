@@ -62,6 +62,8 @@ func (f *recordFlags) folder() (string, error) {
 // A keepsake is what a run leaves behind: a recording, or its last frames if it fails.
 type keepsake struct {
 	run.Watcher
+	// dir is the recording's folder, if one was asked for.
+	dir string
 	// end returns the folder of what was kept, if anything was. The summary is nil if the run never began.
 	end func(*run.Summary) (dir string, err error)
 }
@@ -70,7 +72,7 @@ func (a *app) keep(flags recordFlags, header record.Header) (keepsake, error) {
 	header.Began = time.Now().Truncate(time.Second)
 	if flags.dir == "" {
 		tail := record.NewTail()
-		return keepsake{tail, func(summary *run.Summary) (string, error) {
+		return keepsake{tail, "", func(summary *run.Summary) (string, error) {
 			if summary == nil || summary.Err == nil || tail.Empty() {
 				return "", nil
 			}
@@ -86,9 +88,8 @@ func (a *app) keep(flags recordFlags, header record.Header) (keepsake, error) {
 	if err != nil {
 		return keepsake{}, err
 	}
-	a.console.Printf("recording: %s", dir)
 	recorder := record.Start(dir, header, flags.megabytes*1e6, a.log)
-	return keepsake{recorder, func(summary *run.Summary) (string, error) {
+	return keepsake{recorder, dir, func(summary *run.Summary) (string, error) {
 		if recorder.Close(summary); summary == nil && errors.Is(missing, os.ErrNotExist) {
 			_ = os.Remove(dir) // only if it is still empty
 		}

@@ -3,10 +3,12 @@ package cli
 import (
 	"context"
 	"strconv"
+	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gridpilot/gridpilot/host/internal/config"
+	"github.com/gridpilot/gridpilot/host/internal/console"
 	"github.com/gridpilot/gridpilot/host/internal/monitor"
 	"github.com/gridpilot/gridpilot/host/internal/parts"
 	"github.com/gridpilot/gridpilot/host/internal/record"
@@ -101,6 +103,8 @@ func (a *app) demoKit(ctx context.Context, game string) (*parts.Kit, error) {
 func (p *player) play(ctx context.Context, kit *parts.Kit) error {
 	p.options.Log = p.log
 	session, shown := run.New(kit, p.options), p.console.Play()
+	opening := &preamble{console: p.console}
+	session.AddWatcher(opening)
 	session.AddWatcher(shown)
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -108,11 +112,12 @@ func (p *player) play(ctx context.Context, kit *parts.Kit) error {
 	var watched *monitor.Monitor
 	if p.address != pageOff {
 		watched = monitor.New()
-		stop, err := p.servePage(ctx, p.address, watched.Handler(session, p.file))
+		line, stop, err := p.address.serve(ctx, watched.Handler(session, p.file))
 		if err != nil {
 			return err
 		}
 		defer stop()
+		opening.lines = append(opening.lines, line)
 		session.AddWatcher(watched)
 	}
 	board := kit.Config.Board
@@ -120,7 +125,9 @@ func (p *player) play(ctx context.Context, kit *parts.Kit) error {
 	if err != nil {
 		return err
 	}
-	session.AddWatcher(kept)
+	if session.AddWatcher(kept); kept.dir != "" {
+		opening.lines = append(opening.lines, "recording: "+kept.dir)
+	}
 	go func() {
 		select {
 		case <-p.console.Broken():
@@ -142,4 +149,19 @@ func (p *player) play(ctx context.Context, kit *parts.Kit) error {
 		return err
 	}
 	return summary.Err
+}
+
+// A preamble is printed at the first event of a run, so that a bad config gets only its error.
+type preamble struct {
+	console *console.Console
+	lines   []string
+	once    sync.Once
+}
+
+func (p *preamble) Watch(run.Event) {
+	p.once.Do(func() {
+		for _, line := range p.lines {
+			p.console.Printf("%s", line)
+		}
+	})
 }

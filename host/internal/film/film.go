@@ -39,8 +39,8 @@ type Result struct {
 func Write(w io.Writer, game string, entries iter.Seq2[record.Entry, error]) (Result, error) {
 	var seen histogram
 	frames := 0
-	if _, err := shoot(game, entries, func(picture *image.RGBA, _ time.Duration) {
-		if frames++; frames%4 == 1 {
+	if _, err := shoot(game, entries, func(picture *image.RGBA, lasts time.Duration) {
+		if frames++; frames%8 == 1 || lasts >= markTime { // what stays on show must look right
 			seen.add(picture)
 		}
 	}); err != nil {

@@ -11,21 +11,20 @@ import (
 	"github.com/gridpilot/gridpilot/sdk/files"
 )
 
-// busyTime is how lately a recording must have grown to be taken for that of a run that goes on.
-const busyTime = time.Minute
-
 // A Shelf is a folder among the user's data, on which old recordings make way for new ones.
 type Shelf struct {
 	name  string
 	count int
 	bytes int64
+	// A recording that has grown within busy is taken for that of a run that goes on, and stays.
+	busy time.Duration
 }
 
 var (
 	// Recordings holds those for which the user named no folder.
-	Recordings = Shelf{"recordings", 50, 1_000_000_000}
+	Recordings = Shelf{"recordings", 50, 1_000_000_000, time.Minute}
 	// Failures holds the tails of runs that failed.
-	Failures = Shelf{"failures", 10, 100_000_000}
+	Failures = Shelf{"failures", 10, 100_000_000, 0}
 )
 
 // Add makes room for a recording of up to size bytes, and returns a new folder for it.
@@ -68,7 +67,7 @@ func (s Shelf) prune(root string, total int64) {
 	}
 	slices.SortFunc(all, func(a, b kept) int { return b.grew.Compare(a.grew) })
 	for i, k := range all {
-		if total += k.size; total <= s.bytes && i+1 < s.count || s == Recordings && time.Since(k.grew) < busyTime {
+		if total += k.size; total <= s.bytes && i+1 < s.count || time.Since(k.grew) < s.busy {
 			continue
 		}
 		for _, name := range append(k.parts, filepath.Dir(k.parts[0])) {

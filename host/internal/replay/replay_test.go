@@ -1,0 +1,67 @@
+package replay
+
+import (
+	"maps"
+	"strings"
+	"testing"
+
+	"github.com/gridpilot/gridpilot/host/internal/record"
+	"github.com/gridpilot/gridpilot/host/internal/vision"
+	"github.com/gridpilot/gridpilot/sdk"
+)
+
+// board makes a row of cells whose kinds, from A on, have the given names.
+func board(t *testing.T, row, names string) record.Board {
+	t.Helper()
+	grid, err := sdk.ParseGrid(row)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var kinds []sdk.Kind
+	for i, name := range strings.Fields(names) {
+		kinds = append(kinds, sdk.Kind{Piece: 'A' + sdk.Piece(i), Name: name})
+	}
+	return record.NewBoard(grid, kinds)
+}
+
+func TestCellsAreComparedByKindAndNotByLetterOrName(t *testing.T) {
+	for name, c := range map[string]struct {
+		row, names  string
+		differences int
+		position    string
+		renamed     map[string]string
+	}{
+		"the same":       {"AAABB.?", "red blue", 0, "AAABB.?", nil},
+		"another order":  {"BBBAA.?", "blue red", 0, "AAABB.?", nil},
+		"a new name":     {"AAABB.?", "ruby blue", 0, "AAABB.?", map[string]string{"red": "ruby"}},
+		"swapped names":  {"AAABB.?", "blue red", 0, "AAABB.?", map[string]string{"red": "blue", "blue": "red"}},
+		"merged":         {"AAAAA.?", "blue", 3, "BBBBB.?", nil},
+		"split":          {"ACCBB.?", "red blue pink", 2, "AZZBB.?", nil},
+		"forgotten":      {"???AA.?", "blue", 3, "???BB.?", nil},
+		"newly learnt":   {"AAABB.C", "red blue star", 1, "AAABB.Z", nil},
+		"a stone unseen": {"AAA...?", "red blue", 2, "AAA...?", nil},
+	} {
+		then := board(t, "AAABB.?", "red blue")
+		r := &rereader{names: renaming{vision.EmptyName: vision.EmptyName}, was: then.Grid.Grid}
+		cells := r.compareCells(then, board(t, c.row, c.names))
+		if position := r.reread(then.Grid.Grid).String(); len(cells) != c.differences || position != c.position+"\n" || !maps.Equal(r.names.changes(), c.renamed) {
+			t.Errorf("%s: %v, %q and %v", name, cells, position, r.names.changes())
+		}
+	}
+}
+
+func TestARecordingCannotNameAProgram(t *testing.T) {
+	for _, section := range []record.Section{{}, {Key: "gomoku.opponent", Name: "search", Set: []string{`level="medium"`, "weights.cascade=-2.5", `time="1.5s"`}}} {
+		if err := harmless(section); err != nil {
+			t.Errorf("%+v: %v", section, err)
+		}
+	}
+	for _, section := range []record.Section{
+		{Name: "{use: command, path: mine}"}, {Set: []string{`path="mine"`}}, {Set: []string{`PATH="mine"`}},
+		{Set: []string{`use="command"`}}, {Set: []string{`={path: mine}`}}, {Set: []string{`book="../mine"`}},
+	} {
+		if harmless(section) == nil {
+			t.Errorf("%+v is let through", section)
+		}
+	}
+}
