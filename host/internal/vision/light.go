@@ -1,14 +1,12 @@
 package vision
 
-import (
-	"math"
-
-	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
-)
+import "github.com/gridpilot/gridpilot/host/internal/vision/patch"
 
 // light is the correction for a screen that is brighter, darker or warmer than it was learnt in.
 type light struct {
 	gain patch.Gain
+	// refused is the last gain that was measured but read worse.
+	refused patch.Gain
 	// locked says that a board has been read in this light. From then on it may only drift: a
 	// sudden dimming is a game's way of saying that it is paused.
 	locked bool
@@ -27,55 +25,75 @@ const (
 var (
 	firstGains = []float64{1.07, 0.93, 1.15, 0.87, 1.23, 0.81, 1.32, 1.42}
 	laterGains = []float64{1.06, 0.94, 1.13, 0.88}
-	// middleBins are the ones that the light is measured in.
-	middleBins = []int{39, 44, 52, 55, 65, 66, 77, 78, 88, 91, 99, 104}
 )
 
-// followLight adjusts the gain to the frame, and reports whether it changed.
-func (r *Reader) followLight() bool {
-	before := r.light.gain
+// followLight adjusts the gain to the frame, and reports whether it named the cells again.
+func (r *Reader) followLight() (renamed bool) {
 	if 2*r.countNamed() < len(r.verdicts) && r.surveyed && r.searchLight() {
+		renamed = r.nameCells(true)
+	}
+	before := r.light.gain
+	gain, ok := r.measureLight()
+	if !ok || !r.light.locked && gain[1] > maxFirstGain {
+		return renamed
+	}
+	if step := ratio(gain, before); step < 1+gainSlack || ratio(gain, r.light.refused) < 1+gainSlack ||
+		r.light.locked && step > maxGainStep && ratio(gain, patch.Neutral) > 1.05 {
+		r.light.locked = true
+		return renamed
+	}
+	// The measure can be misled, so a new gain must prove itself.
+	confidence := r.confidence()
+	r.light.gain, r.light.locked = gain, true
+	if r.nameCells(true); r.confidence() < confidence-0.002*float32(len(r.verdicts)) {
+		r.light.gain, r.light.refused = before, gain
 		r.nameCells(true)
 	}
-	if 2*r.countNamed() < len(r.verdicts) {
-		return r.light.gain != before
+	return true
+}
+
+// ratio is the largest factor between two gains in any channel.
+func ratio(a, b patch.Gain) float64 {
+	return max(a[0]/b[0], b[0]/a[0], a[1]/b[1], b[1]/a[1], a[2]/b[2], b[2]/a[2])
+}
+
+func (r *Reader) confidence() (sum float32) {
+	for _, v := range r.verdicts {
+		sum += v.Confidence
 	}
+	return sum
+}
+
+// measureLight compares the named cells with the looks that they matched.
+func (r *Reader) measureLight() (gain patch.Gain, ok bool) {
 	var seen, learnt [3]int
 	matched := 0
 	for i, v := range r.verdicts {
 		if v.Like == nil {
 			continue
 		}
-		matched++
-		for _, bin := range middleBins {
-			for c := range 3 {
-				// A channel at full brightness cannot show that the light has grown.
-				if value := r.frame.Cells[i][bin][c]; value < 255 || v.Like[bin][c] == 255 {
-					seen[c] += int(value)
-					learnt[c] += int(v.Like[bin][c])
+		// A spread of some cells is enough.
+		if matched++; matched%(1+len(r.verdicts)/24) > 0 {
+			continue
+		}
+		for y := 2; y < patch.Side-2; y++ {
+			for bin := y*patch.Side + 2; bin < (y+1)*patch.Side-2; bin++ {
+				for c, value := range r.frame.Cells[i][bin] {
+					// A channel at full brightness cannot show that the light has grown.
+					if value < 255 || v.Like[bin][c] == 255 {
+						seen[c], learnt[c] = seen[c]+int(value), learnt[c]+int(v.Like[bin][c])
+					}
 				}
 			}
 		}
 	}
-	if 3*matched < len(r.verdicts) {
-		return r.light.gain != before
-	}
-	gain, moved := r.light.gain, false
+	total := float64(seen[0] + seen[1] + seen[2] + 1)
+	overall := float64(learnt[0]+learnt[1]+learnt[2]+1) / total
 	for c := range gain {
 		// A dark channel says little, and follows the other two.
-		prior := float64(8 * matched * len(middleBins))
-		overall := float64(learnt[0]+learnt[1]+learnt[2]+1) / float64(seen[0]+seen[1]+seen[2]+1)
-		gain[c] = min(max((float64(learnt[c])+prior*overall)/(float64(seen[c])+prior), minGain), maxGain)
-		step := gain[c] / r.light.gain[c]
-		if !r.light.locked && overall > maxFirstGain || r.light.locked && max(step, 1/step) > maxGainStep && math.Abs(gain[c]-1) > 0.05 {
-			return r.light.gain != before
-		}
-		moved = moved || math.Abs(step-1) > gainSlack
+		gain[c] = min(max((float64(learnt[c])+total/40*overall)/(float64(seen[c])+total/40), minGain), maxGain)
 	}
-	if r.light.locked = true; moved {
-		r.light.gain = gain
-	}
-	return r.light.gain != before
+	return gain, 3*matched >= len(r.verdicts) && 2*r.countNamed() >= len(r.verdicts)
 }
 
 // searchLight tries other gains on a few cells, and keeps one that names nearly all of them.

@@ -109,10 +109,7 @@ func (r *Reader) Read(picture *image.RGBA, layout Layout) Reading {
 	reading.Motion = float64(changed) / float64(n)
 
 	renamed := r.nameCells(resized)
-	if r.followLight() {
-		renamed = r.nameCells(true)
-	}
-	if renamed {
+	if r.followLight() || renamed {
 		r.unsettled, r.hidden = r.eye.Judge(&r.lit, r.verdicts)
 		r.meetTypedColors()
 	}

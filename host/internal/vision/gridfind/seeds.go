@@ -38,10 +38,10 @@ func (f *field) seeds(finest, maxAspect float64) (all []seed) {
 				found = append(found, f.seedsIn([2]int{x, y}, span, step, maxAspect)...)
 			}
 		}
-		// Each size of window has its own octave of pitches.
+		// The finer pitches are left to the next smaller window.
 		found = slices.DeleteFunc(found, func(s seed) bool {
 			pitch := math.Sqrt(s.pitch[across] * s.pitch[down])
-			return pitch > float64((2*minPitch+1)*step) || pitch < finest-1 || step > 1 && pitch < float64((minPitch-1)*step)
+			return pitch < finest-1 || step > 1 && pitch < float64((minPitch-1)*step)
 		})
 		slices.SortStableFunc(found, func(a, b seed) int { return cmp.Compare(b.strength, a.strength) })
 		all = append(all, found...)

@@ -1,11 +1,9 @@
 package gridfind
 
 import (
-	"image"
 	"math"
 	"slices"
 
-	"github.com/gridpilot/gridpilot/host/internal/vision"
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
@@ -194,120 +192,6 @@ func (f *field) findTiles(s seed, looks sdk.Looks) (boards []Candidate, covered 
 	return nil, covered
 }
 
-// study learns the lattice's pieces and fits the lattice to them. The reader is nil if there are none.
-func (f *field) study(l lattice, looks sdk.Looks) (lattice, *vision.Reader) {
-	reader := f.learn(l, looks)
-	if reader == nil {
-		return l, nil
-	}
-	if polished := f.polish(l, reader.Read(f.picture, l.layout()).Grid); polished.layout() != l.layout() {
-		return polished, f.learn(polished, looks)
-	}
-	return l, reader
-}
-
 func (f *field) align(l lattice) lattice {
 	return f.centre(f.centre(f.refit(f.refit(l, across), down), across), down)
 }
-
-// learn returns a reader of the lattice's pieces, or nil if it has none.
-func (f *field) learn(l lattice, looks sdk.Looks) *vision.Reader {
-	model, err := vision.Learn([]*image.RGBA{f.picture}, l.layout(), looks, nil)
-	if err != nil {
-		return nil
-	}
-	reader, err := vision.NewReader(model.Palette(), model)
-	if err != nil {
-		return nil
-	}
-	return reader
-}
-
-// bound moves each side to the last row or column that holds pieces of several kinds.
-func (f *field) bound(l lattice, reader *vision.Reader, most int) lattice {
-	// A board's frame also recurs from cell to cell, but not on the inside.
-	core := l
-	for _, s := range sides {
-		if core[s.dir].cells > 4 {
-			core = core.moved(s, -1)
-		}
-	}
-	kinds := census(reader.Read(f.picture, core.layout()).Grid)
-	holdsPieces := func(strip lattice) bool {
-		grid := reader.Read(f.picture, strip.layout()).Grid
-		named, commonest, n := 0, 0, len(grid.Pieces)
-		for piece, count := range census(grid) {
-			if kinds[piece] > 0 {
-				named, commonest = named+count, max(commonest, count)
-			}
-		}
-		return 4*named >= n && (commonest < named && 6*commonest <= 5*n || n < 5 && commonest < n)
-	}
-	for _, s := range sides {
-		for l[s.dir].cells > 2 && !holdsPieces(l.rim(s)) {
-			l = l.moved(s, -1)
-		}
-	}
-	for range 2 {
-		for _, s := range sides {
-			for l[s.dir].cells < most && f.shows(l.beyond(s), 0.35) && holdsPieces(l.beyond(s)) {
-				l = l.moved(s, 1)
-			}
-		}
-	}
-	return l
-}
-
-func census(grid sdk.Grid) map[sdk.Piece]int {
-	counts := map[sdk.Piece]int{}
-	for _, piece := range grid.Pieces {
-		if piece != sdk.Unknown {
-			counts[piece]++
-		}
-	}
-	return counts
-}
-
-// scoreTiles is zero unless the kinds recur and mix as those of a game do. Text, icons and
-// buttons repeat in their places but not in their looks, or all have the same.
-func scoreTiles(grid sdk.Grid) float64 {
-	counts, n := census(grid), len(grid.Pieces)
-	named, commonest := n-grid.Count(sdk.Unknown), 0
-	for _, count := range counts {
-		commonest = max(commonest, count)
-	}
-	sameAcross, sameDown := 0, 0
-	// A kind that keeps to odd or to even columns or rows is part of a larger piece, or of a pattern.
-	var parities [2]map[sdk.Piece]int
-	parities[across], parities[down] = map[sdk.Piece]int{}, map[sdk.Piece]int{}
-	for i, piece := range grid.Pieces {
-		if piece == sdk.Unknown {
-			continue
-		}
-		parities[across][piece] += i%grid.Cols%2*2 - 1
-		parities[down][piece] += i/grid.Cols%2*2 - 1
-		if i%grid.Cols > 0 && grid.Pieces[i-1] == piece {
-			sameAcross++
-		}
-		if i >= grid.Cols && grid.Pieces[i-grid.Cols] == piece {
-			sameDown++
-		}
-	}
-	if 5*named < 3*n || 2*len(counts) > named || 5*commonest > 3*named || 2*max(sameAcross, sameDown) > named {
-		return 0
-	}
-	score := float64(named) / float64(n) * size(n)
-	for _, parity := range parities {
-		locked := 0
-		for _, balance := range parity {
-			locked += max(balance, -balance)
-		}
-		if 10*locked > 9*named {
-			score *= 0.6
-		}
-	}
-	return score
-}
-
-// size says how unlikely it is that so many cells repeat by chance, from 0 to 1.
-func size(cells int) float64 { return float64(cells) / float64(cells+12) }

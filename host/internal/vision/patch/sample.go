@@ -43,7 +43,8 @@ func (b *Board) Sample(picture *image.RGBA, region image.Rectangle, cols, rows i
 		clear(b.Cells)
 		return
 	}
-	taps := min(max(int(math.Ceil(b.Pitch/Side)), 3), maxTaps)
+	// More taps than pixels weigh the pixels that a bin only partly holds; a small board can afford them.
+	taps := min(max(int(math.Ceil(b.Pitch/Side)), int(math.Sqrt(float64(3000/len(b.Cells)))), 3), maxTaps)
 	b.columns = b.columns[:0]
 	for i := range cols * Side * taps {
 		x := region.Min.X - bounds.Min.X + int((float64(i)+0.5)*width/float64(Side*taps))

@@ -69,19 +69,24 @@ func (e *Eye) newLook(p *patch.Pixels, kind int) *look {
 
 // support is the share of a stone's bins that the mark agrees with.
 func (l *look) support(m *mark) float64 {
-	var votes, total int32
+	// Under a large cross, only the shoulders of a stone are left to vote.
+	var votes, total, shoulderVotes, shoulders int32
 	for _, bin := range zone {
 		if l.ink[bin.at] == 0 {
 			continue
 		}
-		total += bin.vote
+		shoulder := int32(0)
+		if bin.slant > 0.25 {
+			shoulder = 1
+		}
+		total, shoulders = total+bin.vote, shoulders+shoulder
 		tone := m.tones[bin.at]
 		if tone.Minus(l.tone).Size() <= l.reach || m.ink[bin.at] > 0 && l.tones[bin.at].Minus(l.tone).Size() < 90 &&
 			tone.Beyond(l.shape.Lo[bin.at], l.shape.Hi[bin.at]).Size() <= l.reach*2/3 {
-			votes += bin.vote
+			votes, shoulderVotes = votes+bin.vote, shoulderVotes+shoulder
 		}
 	}
-	return float64(votes) / float64(max(total, 1))
+	return max(float64(votes)/float64(max(total, 1)), 0.6*float64(shoulderVotes)/float64(max(shoulders, 8)))
 }
 
 // fit runs from 1 for a perfect match down to 0 and below for none.
@@ -109,9 +114,29 @@ func (e *Eye) Name(board *patch.Board, i int) patch.Verdict {
 		}
 		return v
 	}
+	if v := e.match(false); v.Kind >= 0 {
+		return v
+	}
+	// A strong highlight, as on a winning line, may hide its colour from the corners with a frame.
+	var shifts []patch.Tone
+	for _, bin := range zone {
+		shifts = append(shifts, m.tones[bin.at].Minus(e.ground[i].Mid[bin.at]))
+	}
+	if tint := patch.MedianTone(shifts); tint.Size() > faint {
+		m.measure(e.ground[i], tint, 0.35)
+		if v := e.match(true); v.Confidence > 0.55 && m.pieceLike() {
+			return patch.Verdict{Kind: v.Kind, Confidence: 0.6 * v.Confidence}
+		}
+	}
+	return patch.Verdict{Kind: patch.Unnamed}
+}
+
+// match names the mark that was last measured, if one kind fits it and is clearly ahead.
+func (e *Eye) match(pensOnly bool) patch.Verdict {
 	kind, best, second := patch.Unnamed, -1.0, -1.0
 	for _, l := range e.looks {
-		switch fit := l.fit(m); {
+		switch fit := l.fit(&e.mark); {
+		case pensOnly && l.solid():
 		case fit > best:
 			if l.kind != kind {
 				second = best
@@ -121,7 +146,7 @@ func (e *Eye) Name(board *patch.Board, i int) patch.Verdict {
 			second = max(second, fit)
 		}
 	}
-	if best <= 0 || best-second < 0.2 || m.balance < 0.06 {
+	if best <= 0 || best-second < 0.2 || e.mark.balance < 0.04 {
 		return patch.Verdict{Kind: patch.Unnamed}
 	}
 	return patch.Verdict{Kind: kind, Confidence: float32(0.4 + 0.6*min(best, best-second))}
@@ -163,7 +188,7 @@ func (e *Eye) Judge(board *patch.Board, verdicts []patch.Verdict) (reason string
 	switch {
 	case 4*odd > 3*len(verdicts):
 		return "the board is not in sight", true
-	case odd > 6+len(verdicts)/40 && len(e.looks) > 1, 3*odd > len(verdicts), slab(board, verdicts):
+	case odd > 3+len(verdicts)/60 && len(e.looks) > 1, 3*odd > len(verdicts), slab(board, verdicts):
 		return "part of the board is covered", true
 	}
 	return "", false

@@ -145,7 +145,7 @@ func (e *Eye) Discover(board *patch.Board, cells []int) []patch.Group {
 		}
 	}
 	var groups []patch.Group
-	for _, set := range patch.Link(len(at), func(a, b int) bool { return gap(looks[a], looks[b]) < 0.75 }) {
+	for _, set := range patch.Link(len(at), func(a, b int) bool { return gap(looks[a], looks[b]) < 0.65 }) {
 		var g patch.Group
 		for _, member := range set {
 			g.Cells = append(g.Cells, at[member])

@@ -31,6 +31,8 @@ type zoneBin struct {
 	at, ring, quadrant int
 	// vote is largest on the diagonals of a stone, where marks and lines are least likely.
 	vote int32
+	// edge is how far out the bin is along the nearer axis, and slant along the other.
+	edge, slant float64
 }
 
 // zone lists the bins that belong to a cell's own piece even if its neighbours are oversized.
@@ -42,7 +44,7 @@ var zone, ringSize = func() (bins []zoneBin, size [rings]float64) {
 		if r > 0.5 || math.Hypot(1-long, short) < 0.735 && r > 0.25 || long > 0.3 && short < 0.28 {
 			continue
 		}
-		bin := zoneBin{at: i, ring: outer, quadrant: i%patch.Side/6 + i/patch.Side/6*2, vote: 2}
+		bin := zoneBin{at: i, ring: outer, quadrant: i%patch.Side/6 + i/patch.Side/6*2, vote: 2, edge: long, slant: short}
 		switch {
 		case r < 0.15:
 			bin.ring, bin.vote = hub, 1
@@ -77,7 +79,7 @@ type mark struct {
 
 func (m *mark) set(p *patch.Pixels, bare *patch.Envelope) {
 	m.tones.Set(p)
-	m.measure(bare, patch.Tone{})
+	m.measure(bare, patch.Tone{}, 1)
 	if m.amount() == 0 {
 		return
 	}
@@ -85,24 +87,29 @@ func (m *mark) set(p *patch.Pixels, bare *patch.Envelope) {
 	for i, bin := range tintBins {
 		shifts[i] = m.tones[bin].Minus(bare.Mid[bin])
 	}
-	tint := patch.MedianTone(shifts[:])
+	tint, strays := patch.MedianTone(shifts[:]), 0
 	if size := tint.Size(); size < faint/2 || size > maxTint {
 		return
 	}
-	plain := *m
-	if m.measure(bare, tint); m.amount() > 0.7*plain.amount() {
-		*m = plain
+	for _, shift := range shifts {
+		if shift.Minus(tint).Size() > faint {
+			strays++
+		}
+	}
+	if strays <= 1 {
+		m.measure(bare, tint, 1)
 	}
 }
 
-func (m *mark) measure(bare *patch.Envelope, tint patch.Tone) {
+// measure finds the ink under a tint, in the bins up to reach from the middle.
+func (m *mark) measure(bare *patch.Envelope, tint patch.Tone, reach float64) {
 	m.tint, m.cover, m.mass, m.pen, m.peak, m.balance = tint, [rings]float64{}, [rings]float64{}, [3]float64{}, 0, 0
 	var quadrants [4]int32
 	down, up := tint.Min(patch.Tone{}), tint.Max(patch.Tone{})
 	for _, bin := range zone {
 		tone := m.tones[bin.at]
 		ink := tone.Beyond(bare.Lo[bin.at].Plus(down), bare.Hi[bin.at].Plus(up)).Size()
-		if ink < faint {
+		if ink < faint || bin.edge > reach {
 			m.ink[bin.at] = 0
 			continue
 		}
@@ -135,7 +142,7 @@ func (m *mark) solid() bool { return m.cover[inner] > 0.85 && m.cover[outer] > 0
 
 // pieceLike reports whether the mark is strong and centred enough to be a piece.
 func (m *mark) pieceLike() bool {
-	return m.amount() > 6 && m.balance > 0.12 && m.cover[outer] > 0.15 && (m.peak > 55 || m.solid() && m.peak > 35)
+	return m.amount() > 6 && m.balance > 0.12 && m.cover[inner]+2*m.cover[outer] > 0.3 && (m.peak > 55 || m.solid() && m.peak > 35)
 }
 
 // hollowness runs from 0 for ink in the middle to 1 for a ring.
@@ -148,7 +155,9 @@ func (m *mark) hollowness() float64 {
 func (m *mark) penGap(other *mark) float64 {
 	angle := math.Acos(min(dot(m.pen, other.pen), 1))
 	weight := math.Abs(math.Log((m.amount() + 1) / (other.amount() + 1)))
-	return max(angle/0.33, math.Abs(m.hollowness()-other.hollowness())/0.36, weight/1.35)
+	// Over a highlight, the same ink leaves the ground in another direction.
+	leeway := 0.33 + float64(min(m.tint.Minus(other.tint).Size(), 60))/250
+	return max(angle/leeway, math.Abs(m.hollowness()-other.hollowness())/0.45, weight/1.8)
 }
 
 // body returns the commonest tone of a stone.

@@ -1,6 +1,7 @@
 package tiles
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
@@ -28,7 +29,7 @@ func New(scene Scene, kinds [][]patch.Pixels, others []patch.Pixels, pitch float
 		for i := range looks {
 			e.looks = append(e.looks, newTemplate(&looks[i], kind, scene, pitch))
 			e.sight.set(&looks[i], scene)
-			e.plain = e.plain || scene.blank(&e.sight)
+			e.plain = e.plain || e.sight.blank(scene)
 		}
 		if len(looks) == 0 {
 			continue
@@ -49,37 +50,49 @@ func New(scene Scene, kinds [][]patch.Pixels, others []patch.Pixels, pitch float
 }
 
 // A contest keeps the best template for a cell, and the best of any other kind.
-type contest struct {
-	best   *template
-	gap    gap
-	second float64
+type contest struct{ best, rival entry }
+
+type entry struct {
+	template *template
+	gap      gap
 }
+
+func newContest() contest { return contest{entry{gap: far}, entry{gap: far}} }
 
 func (c *contest) enter(templates []*template, s *sight, p pose, bound float64) {
 	for _, t := range templates {
-		g := t.gapAt(s, p, bound)
+		next := entry{t, t.gapAt(s, p, bound)}
+		other := c.best.template != nil && c.best.template.kind != t.kind
 		switch {
-		case g.whole < c.gap.whole:
-			if c.best != nil && c.best.kind != t.kind {
-				c.second = c.gap.whole
+		case next.gap.whole < c.best.gap.whole:
+			if other {
+				c.rival = c.best
 			}
-			c.best, c.gap = t, g
-		case c.best != nil && c.best.kind != t.kind:
-			c.second = min(c.second, g.whole)
+			c.best = next
+		case other && next.gap.whole < c.rival.gap.whole:
+			c.rival = next
 		}
 	}
 }
 
-// confidence is zero unless the best is within the limit and clearly ahead.
-func (c *contest) confidence(limit float64) float32 {
-	lead := c.second - c.gap.whole
-	if c.best == nil || c.gap.matte > limit || lead < 0.5+0.25*c.gap.whole {
-		return 0
+// winner returns a template that is within the limit and clearly ahead, or nil.
+func (c *contest) winner(s *sight, limit float64) (_ *template, confidence float32) {
+	best, lead := c.best, c.rival.gap.whole-c.best.gap.whole
+	clarity := min(1, 0.5+lead/(2*limit))
+	if best.gap.matte <= limit && lead < 0.6*limit+0.25*best.gap.whole {
+		leaning := prefers(s, best.template, c.rival.template)
+		if clarity = min(0.4+math.Abs(leaning)/2, 0.9); leaning < 0 {
+			best = c.rival
+		}
+		if math.Abs(leaning) < 0.25 {
+			return nil, 0
+		}
 	}
-	return float32((1 - 0.6*c.gap.matte/limit) * min(1, 0.5+lead/(2*limit)))
+	if best.gap.matte > limit {
+		return nil, 0
+	}
+	return best.template, float32((1 - 0.6*best.gap.matte/limit) * clarity)
 }
-
-func newContest() contest { return contest{gap: far, second: binCap} }
 
 var nudges = [][2]int32{{0, 1}, {0, -1}, {1, 0}, {-1, 0}, {1, 1}, {-1, -1}, {1, -1}, {-1, 1}}
 
@@ -91,27 +104,32 @@ func (e *Eye) Name(board *patch.Board, i int) patch.Verdict {
 	c := newContest()
 	c.enter(e.looks, s, pose{}, bound)
 	c.enter(e.others, s, pose{}, bound)
-	if confidence := c.confidence(e.limit); confidence > 0 {
-		if c.best.kind == patch.Unnamed {
+	if t, confidence := c.winner(s, e.limit); t != nil {
+		if t.kind == patch.Unnamed {
 			return patch.Verdict{Kind: patch.Unnamed, Doubt: patch.Familiar}
 		}
-		return patch.Verdict{Kind: c.best.kind, Confidence: confidence, Like: &c.best.pixels}
+		return patch.Verdict{Kind: t.kind, Confidence: confidence, Like: &t.pixels}
 	}
-	if !e.plain && e.scene.blank(s) {
+	if !e.plain && s.blank(e.scene) {
 		return patch.Verdict{Kind: patch.Unnamed, Doubt: patch.Blank}
 	}
 
 	// A piece that bobs, swells or lies under a highlight is still that piece. Since so many
 	// poses are tried, each must fit better than the plain one had to.
+	for n, t := range e.looks {
+		if s.framedIn(t) {
+			c.enter(e.looks[n:n+1], s, pose{framed: true}, bound)
+		}
+	}
 	c.enter(e.grown, s, pose{}, bound)
 	for _, n := range nudges {
 		c.enter(e.looks, s, pose{dx: n[0], dy: n[1]}, bound)
 	}
 	e.enterUntinted(&c, board, i, bound)
-	if confidence := c.confidence(0.7 * e.limit); confidence > 0 && c.best.kind >= 0 {
-		return patch.Verdict{Kind: c.best.kind, Confidence: 0.7 * confidence}
+	if t, confidence := c.winner(s, 0.7*e.limit); t != nil && t.kind >= 0 {
+		return patch.Verdict{Kind: t.kind, Confidence: 0.7 * confidence}
 	}
-	if e.displaced(s, min(e.limit, c.gap.whole/3)) {
+	if e.displaced(s, min(e.limit, c.best.gap.whole/3)) {
 		return patch.Verdict{Kind: patch.Unnamed, Doubt: patch.Displaced}
 	}
 	return patch.Verdict{Kind: patch.Unnamed}
@@ -158,7 +176,7 @@ func (e *Eye) displaced(s *sight, limit float64) bool {
 func (e *Eye) slides(s *sight, way pose, limit float64) bool {
 	for step := int32(2); step <= patch.Side/2; step++ {
 		for _, t := range e.looks {
-			if t.gapAt(s, pose{way.dx * step, way.dy * step, way.crowded}, limit).whole <= limit {
+			if t.gapAt(s, pose{dx: way.dx * step, dy: way.dy * step, crowded: way.crowded}, limit).whole <= limit {
 				return true
 			}
 		}

@@ -21,41 +21,79 @@ func (e *Eye) Judge(board *patch.Board, verdicts []patch.Verdict) (reason string
 	case count[patch.Blank] > 0:
 		return "the board has holes", false
 	}
+	return e.judgeLines(board, verdicts), false
+}
+
+func (e *Eye) judgeLines(board *patch.Board, verdicts []patch.Verdict) (reason string) {
+	// Pieces that begin to burst can still be named, but only just.
+	shaky := func(v patch.Verdict) bool { return unexplained(v) || v.Kind >= 0 && v.Confidence < 0.65 }
+	shakyCells := 0
+	for _, v := range verdicts {
+		if shaky(v) {
+			shakyCells++
+		}
+	}
+	fewShaky := 5*shakyCells < len(verdicts)
 	for i := range verdicts {
 		for _, way := range []pose{{dx: 1}, {dy: 1}} {
-			switch run, step := oddRun(board, verdicts, i, way); {
-			case run > 3 || run == 3 && resemble(&board.Cells[i], &board.Cells[i+step]) && resemble(&board.Cells[i+step], &board.Cells[i+2*step]):
+			run, step := line(board, verdicts, i, way, unexplained)
+			shakyRun, _ := line(board, verdicts, i, way, shaky)
+			switch cells := board.Cells[i:]; {
+			case run > 3 || (run == 3 || shakyRun >= 3 && fewShaky) && resemble(&cells[0], &cells[step]) && resemble(&cells[step], &cells[2*step]):
 				// Special pieces seldom stand so; pieces that burst and cells under a banner do.
-				return "a line of pieces is marked or covered", false
-			case run > 1 && e.swapping(&board.Cells[i], &board.Cells[i+step], way):
-				return "two pieces are changing places", false
+				return "a line of pieces is marked or covered"
+			case run > 1 && e.swapping(&cells[0], &cells[step], way):
+				return "two pieces are changing places"
 			}
 		}
 	}
-	return "", false
+	return ""
 }
 
-// oddRun counts the unexplained cells in a line from cell i, which are step apart.
-func oddRun(board *patch.Board, verdicts []patch.Verdict, i int, way pose) (run, step int) {
+func unexplained(v patch.Verdict) bool { return v.Kind == patch.Unnamed && v.Doubt != patch.Familiar }
+
+// line counts the cells in a line from cell i that pass a test. They are step apart.
+func line(board *patch.Board, verdicts []patch.Verdict, i int, way pose, test func(patch.Verdict) bool) (run, step int) {
 	step, room := 1, board.Cols-i%board.Cols
 	if way.dy > 0 {
 		step, room = board.Cols, board.Rows-i/board.Cols
 	}
-	for run < room && verdicts[i+run*step].Kind == patch.Unnamed && verdicts[i+run*step].Doubt != patch.Familiar {
+	for run < room && test(verdicts[i+run*step]) {
 		run++
 	}
 	return run, step
 }
 
-// swapping reports whether either of two neighbours shows a piece on its way to the other. The
-// one in front is whole, though the other lies behind it.
+// swapping reports whether two neighbours lean towards each other, or either shows a piece on its
+// way to the other. The one in front is whole, though the other lies behind it.
 func (e *Eye) swapping(first, second *patch.Pixels, way pose) bool {
-	e.sight.set(first, e.scene)
-	if e.slides(&e.sight, pose{way.dx, way.dy, true}, 2*e.limit) {
-		return true
+	leaning := 0
+	for _, cell := range []*patch.Pixels{first, second} {
+		e.sight.set(cell, e.scene)
+		if e.slides(&e.sight, pose{dx: way.dx, dy: way.dy, crowded: true}, 2*e.limit) {
+			return true
+		}
+		if e.scene.Backdrop != Hidden && e.sight.leans(way) {
+			leaning++
+		}
+		way.dx, way.dy = -way.dx, -way.dy
 	}
-	e.sight.set(second, e.scene)
-	return e.slides(&e.sight, pose{-way.dx, -way.dy, true}, 2*e.limit)
+	return leaning == 2
+}
+
+// leans reports whether nearly all that stands out from the backdrop is on one side.
+func (s *sight) leans(way pose) bool {
+	var ahead, behind int32
+	for _, bin := range face {
+		mass := min(max(s.tones[bin.at].Minus(s.ground.near).Size()-20, 0), binCap)
+		switch along := (2*bin.x-patch.Side+1)*way.dx + (2*bin.y-patch.Side+1)*way.dy; {
+		case along > 2:
+			ahead += mass
+		case along < -2:
+			behind += mass
+		}
+	}
+	return ahead > 4*behind
 }
 
 // resemble reports whether most of two faces is the same.

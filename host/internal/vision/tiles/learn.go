@@ -25,10 +25,6 @@ func (s Scene) Valid() bool {
 
 func (s Scene) limit() float64 { return min(2.6+2.5*s.Noise, 12) }
 
-func (s Scene) blank(cell *sight) bool {
-	return s.Backdrop != Hidden && cell.relief() < 9+int32(s.Grain)*3/2
-}
-
 // between is the gap between two looks, taken the way round that makes it larger.
 func (s Scene) between(a, b *patch.Pixels, pitch float64) float64 {
 	return newSpecimen(a, s, pitch).apart(newSpecimen(b, s, pitch), binCap)
@@ -92,7 +88,7 @@ func (e *Eye) Discover(board *patch.Board, cells []int) []patch.Group {
 	var specimens []*specimen
 	var at []int
 	for _, i := range cells {
-		if s := newSpecimen(&board.Cells[i], e.scene, e.pitch); e.plain || !e.scene.blank(&s.sight) {
+		if s := newSpecimen(&board.Cells[i], e.scene, e.pitch); e.plain || !s.sight.blank(e.scene) {
 			specimens, at = append(specimens, s), append(at, i)
 		}
 	}
@@ -123,27 +119,60 @@ func (e *Eye) Discover(board *patch.Board, cells []int) []patch.Group {
 		}
 		groups, typical = append(groups, patch.Group{Cells: set, Looks: []patch.Pixels{look}, Color: s.color()}), append(typical, s)
 	}
+	blurs := map[int]*blur{}
+	for n, s := range specimens {
+		blurs[at[n]] = s.blurred()
+	}
+	for g := 0; g < len(groups); g++ {
+		if parts, ok := e.split(board, groups[g].Cells, blurs); ok {
+			groups[g] = e.group(board, parts[0])
+			groups = append(groups, e.group(board, parts[1]))
+			g--
+		}
+	}
 	slices.SortStableFunc(groups, func(a, b patch.Group) int { return cmp.Compare(len(b.Cells), len(a.Cells)) })
 	return groups
+}
+
+func (e *Eye) group(board *patch.Board, cells []int) patch.Group {
+	look := patch.Median(board.Cells, cells)
+	return patch.Group{Cells: cells, Looks: []patch.Pixels{look}, Color: newTemplate(&look, 0, e.scene, e.pitch).color()}
 }
 
 // sameKind decides whether a set of cells is a larger set's kind in another state.
 func (e *Eye) sameKind(board *patch.Board, large, small []int, usual, other *specimen, gap float64) bool {
 	switch {
-	case gap < 0.9+1.8*e.scene.Noise:
+	case gap > 3*e.limit && len(small) > 2:
+		return false
+	case gap < 0.9+1.8*e.scene.Noise, gap < 3*e.limit && usual.blurred().apart(other.blurred()) < distinct:
 		return true
 	case len(small) < 3:
 		return usual.gap(&other.sight, e.limit).matte <= 0.8*e.limit
 	}
-	// Kinds fall anywhere. Two like sets that keep to their own squares differ by their ground.
-	return gap < 2.5*e.limit && len(large)+len(small) >= 7 && keepApart(board, large, small)
+	return keepApart(board, large, small)
 }
 
-// keepApart reports whether the colour of a chequered square tells two sets apart.
+// keepApart reports whether two sets of cells keep to their own squares, rows or columns more
+// than chance would have it. Kinds fall anywhere, so such sets differ by their ground, or by how
+// their places were rounded to pixels.
 func keepApart(board *patch.Board, a, b []int) bool {
-	parity := func(i int) int { return (i%board.Cols + i/board.Cols%board.Rows) % 2 }
-	return !slices.ContainsFunc(a, func(i int) bool { return parity(i) != parity(a[0]) }) &&
-		!slices.ContainsFunc(b, func(i int) bool { return parity(i) == parity(a[0]) })
+	col := func(i int) int { return i % board.Cols }
+	row := func(i int) int { return i / board.Cols % board.Rows }
+	square := func(i int) int { return (col(i) + row(i)) % 2 }
+	for _, class := range []func(int) int{square, col, row} {
+		inA, inB := map[int]bool{}, map[int]bool{}
+		for _, i := range a {
+			inA[class(i)] = true
+		}
+		for _, i := range b {
+			inB[class(i)] = true
+		}
+		// Each cell that joins a class without mixing it is a coincidence.
+		if len(a)+len(b)-len(inA)-len(inB) >= 7 && !slices.ContainsFunc(b, func(i int) bool { return inA[class(i)] }) {
+			return true
+		}
+	}
+	return false
 }
 
 // Kinds returns those of a whole board's groups that are ordinary kinds. The others are too

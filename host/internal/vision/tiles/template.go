@@ -65,6 +65,7 @@ type template struct {
 	clear [patch.Bins]int32
 	// slack is how far out of its range each bin may be at no cost.
 	slack [patch.Bins]int32
+	blur  *blur // made when first needed
 }
 
 func newTemplate(p *patch.Pixels, kind int, scene Scene, pitch float64) *template {
@@ -114,6 +115,8 @@ type pose struct {
 	dx, dy int32
 	// crowded leaves out what is around the piece, where another may be passing.
 	crowded bool
+	// framed leaves out the bins next to the rim.
+	framed bool
 }
 
 func (t *template) gapAt(s *sight, p pose, bound float64) gap {
@@ -123,7 +126,7 @@ func (t *template) gapAt(s *sight, p pose, bound float64) gap {
 	var dull, glint, glintWeight, weight int32
 	for _, bin := range face {
 		x, y, share := bin.x+p.dx, bin.y+p.dy, t.clear[bin.at]
-		if uint32(x) >= patch.Side || uint32(y) >= patch.Side || p.crowded && share == 256 {
+		if uint32(x) >= patch.Side || uint32(y) >= patch.Side || p.crowded && share == 256 || p.framed && (min(x, y) < 2 || max(x, y) >= patch.Side-2) {
 			continue
 		}
 		weight += bin.weight
@@ -158,16 +161,30 @@ func (t *template) gapAt(s *sight, p pose, bound float64) gap {
 	if glintWeight > glintRoom {
 		return gap{whole, whole}
 	}
-	return gap{whole, float64(dull+glint/6) / float64(weight)}
+	// Its halo, and the ringing of a compressed picture, go with it.
+	return gap{whole, float64(max(dull-glint/4, 0)+glint/6) / float64(weight)}
 }
 
-// relief is how much a cell's face varies; it is near zero where there is no piece.
-func (s *sight) relief() int32 {
-	var sum int32
+// blank reports whether hardly any of a cell's face stands out from its backdrop.
+func (s *sight) blank(scene Scene) bool {
+	var stands int32
 	for _, bin := range face {
-		sum += min(s.tones[bin.at].Minus(s.ground.near).Size(), 2*binCap) * bin.weight
+		if s.tones[bin.at].Beyond(s.ground.span(bin.quadrant)).Size() > 16+int32(scene.Grain) {
+			stands += bin.weight
+		}
 	}
-	return sum / faceWeight
+	return scene.Backdrop != Hidden && 9*stands < faceWeight
+}
+
+// framedIn reports whether the cell's rim is, on most sides, unlike both the template's and the piece.
+func (s *sight) framedIn(t *template) bool {
+	sides := 0
+	for _, bin := range []int{patch.Side / 2, patch.Bins / 2, patch.Bins/2 - 1, patch.Bins - patch.Side/2} {
+		if s.tones[bin].Minus(t.Mid[bin]).Size() > 40 && s.tones[bin].Minus(s.tones[patch.Bins/2+patch.Side/2]).Size() > 30 {
+			sides++
+		}
+	}
+	return sides >= 3
 }
 
 // color returns the colour of the piece itself: the backdrop is left out, and vivid bins count
