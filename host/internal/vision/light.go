@@ -10,6 +10,8 @@ type light struct {
 	// locked says that a board has been read in this light. From then on it may only drift: a
 	// sudden dimming is a game's way of saying that it is paused.
 	locked bool
+	// dimmed says that the last frame was that much darker.
+	dimmed bool
 }
 
 const (
@@ -34,11 +36,13 @@ func (r *Reader) followLight() (renamed bool) {
 	}
 	before := r.light.gain
 	gain, ok := r.measureLight()
-	if !ok || !r.light.locked && gain[1] > maxFirstGain {
+	step := ratio(gain, before)
+	sudden := r.light.locked && step > maxGainStep && ratio(gain, patch.Neutral) > 1.05
+	r.light.dimmed = ok && (sudden && gain[1] > 1.3*before[1] || !r.light.locked && gain[1] > maxFirstGain)
+	if !ok || sudden || r.light.dimmed {
 		return renamed
 	}
-	if step := ratio(gain, before); step < 1+gainSlack || ratio(gain, r.light.refused) < 1+gainSlack ||
-		r.light.locked && step > maxGainStep && ratio(gain, patch.Neutral) > 1.05 {
+	if step < 1+gainSlack || ratio(gain, r.light.refused) < 1+gainSlack {
 		r.light.locked = true
 		return renamed
 	}

@@ -12,7 +12,8 @@ import (
 
 // A Novelty is a kind of piece that was never learnt. [Model.Adopt] takes it.
 type Novelty struct {
-	// Swatch has its colour, and a name that the palette does not have yet.
+	// Swatch has its colour, and a name that the palette does not have yet. If the piece turns out
+	// to be a known kind in another look, it is that kind's swatch.
 	Swatch
 	// Cells are where the last frame shows it.
 	Cells []sdk.Cell
@@ -46,6 +47,10 @@ func (r *Reader) Novel() (Novelty, bool) {
 			continue
 		}
 		n := Novelty{Swatch: Swatch{hue.Names([]color.RGBA{g.Color}, r.model.names())[0], g.Color}, looks: g.Looks}
+		// A stone stays what it was: it has only lost its last-move mark.
+		if was := r.lastNamed[g.Cells[0]]; r.empty && was >= 0 {
+			n.Swatch = r.model.kinds[was].Swatch
+		}
 		for _, i := range g.Cells {
 			n.Cells = append(n.Cells, sdk.Cell{X: i % r.lit.Cols, Y: i / r.lit.Cols})
 		}

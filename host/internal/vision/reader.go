@@ -44,6 +44,7 @@ type Reader struct {
 	judged          []patch.Pixels
 	lit             patch.Board
 	verdicts        []patch.Verdict
+	lastNamed       []int // the kind of each cell when it last had one
 	light           light
 	unsettled       string
 	hidden          bool
@@ -114,6 +115,9 @@ func (r *Reader) Read(picture *image.RGBA, layout Layout) Reading {
 		r.meetTypedColors()
 	}
 	reading.Unsettled, reading.Hidden = r.unsettled, r.hidden
+	if r.light.dimmed {
+		reading.Unsettled, reading.Hidden = "the board is dimmed", true
+	}
 	for i, v := range r.verdicts {
 		switch {
 		case v.Kind == patch.Unnamed:
@@ -132,6 +136,7 @@ func (r *Reader) resize(layout Layout) {
 		r.eye = nil
 	}
 	r.judged, r.verdicts = make([]patch.Pixels, n), make([]patch.Verdict, n)
+	r.lastNamed = slices.Repeat([]int{patch.Bare}, n)
 	r.lit = patch.Board{Cols: layout.Cols, Rows: layout.Rows, Pitch: r.frame.Pitch, Cells: make([]patch.Pixels, n)}
 }
 
@@ -159,7 +164,9 @@ func (r *Reader) nameCells(all bool) bool {
 		}
 	}
 	for _, i := range stale {
-		r.verdicts[i] = r.eye.Name(&r.lit, i)
+		if r.verdicts[i] = r.eye.Name(&r.lit, i); r.verdicts[i].Kind != patch.Unnamed {
+			r.lastNamed[i] = r.verdicts[i].Kind
+		}
 	}
 	return len(stale) > 0
 }

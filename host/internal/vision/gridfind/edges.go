@@ -19,6 +19,8 @@ type field struct {
 	// sums holds the change of colour across, and down, in the box from the origin to each point.
 	// They may wrap around: the differences are still right.
 	sums [][2]uint32
+	// learnt counts the cells that have been learnt from.
+	learnt int
 }
 
 // strength flattens a change of colour, so that a faint line counts beside a bold letter.

@@ -18,8 +18,9 @@ import (
 const (
 	// The most that a cell's width and height may differ by, as a ratio.
 	maxTileAspect, maxRuledAspect = 1.4, 1.15
-	// maxTries bounds the seeds that are followed at each size of cell, and so the time taken.
-	maxTries = 120
+	// maxTries bounds the seeds that are followed at each size of cell, and maxLearnt the cells
+	// that are learnt from. Together they bound the time taken.
+	maxTries, maxLearnt = 120, 6000
 	// sure is the score from which no other board is looked for in the same place.
 	sure = 0.62
 )

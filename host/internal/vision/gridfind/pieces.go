@@ -31,18 +31,22 @@ func (g *glance) unlike(other *glance, clearly float64) (points int) {
 	return points
 }
 
-// varied reports whether most neighbouring cells differ, which those of wallpaper do not.
+// varied reports whether many cells differ from their neighbours, both across and down. Those of
+// wallpaper, stripes and gradients do not.
 func (f *field) varied(l lattice) bool {
-	n, differing := l[across].cells*l[down].cells, 0
-	last := f.glance(l, 0, 1)
-	for cell := 1; cell < n; cell++ {
-		next := f.glance(l, cell, 1)
-		if next.unlike(&last, 45) >= 3 {
-			differing++
+	cols, rows := l[across].cells, l[down].cells
+	glances := make([]glance, cols*rows)
+	var differing [2]int
+	for cell := range glances {
+		glances[cell] = f.glance(l, cell, 1)
+		if cell%cols > 0 && glances[cell].unlike(&glances[cell-1], 45) >= 3 {
+			differing[across]++
 		}
-		last = next
+		if cell >= cols && glances[cell].unlike(&glances[cell-cols], 45) >= 3 {
+			differing[down]++
+		}
 	}
-	return 5*differing >= 2*(n-1)
+	return 3*differing[across] >= (cols-1)*rows && 3*differing[down] >= cols*(rows-1)
 }
 
 // recurs reports whether a good share of the cells have a twin.
@@ -119,6 +123,9 @@ func (f *field) study(l lattice, looks sdk.Looks) (lattice, *vision.Reader) {
 
 // learn returns a reader of the lattice's pieces, or nil if it has none.
 func (f *field) learn(l lattice, looks sdk.Looks) *vision.Reader {
+	if f.learnt += l[across].cells * l[down].cells; f.learnt > maxLearnt {
+		return nil
+	}
 	model, err := vision.Learn([]*image.RGBA{f.picture}, l.layout(), looks, nil)
 	if err != nil {
 		return nil
@@ -135,8 +142,8 @@ func (f *field) bound(l lattice, reader *vision.Reader, most int) lattice {
 	// A board's frame also recurs from cell to cell, but not on the inside.
 	core := l
 	for _, s := range sides {
-		if core[s.dir].cells > 4 {
-			core = core.moved(s, -1)
+		if l[s.dir].cells > 4 {
+			core = core.moved(s, -max(l[s.dir].cells/4, 1))
 		}
 	}
 	kinds := census(reader.Read(f.picture, core.layout()).Grid)
@@ -148,7 +155,7 @@ func (f *field) bound(l lattice, reader *vision.Reader, most int) lattice {
 				named, commonest = named+count, max(commonest, count)
 			}
 		}
-		return 4*named >= n && (commonest < named && 6*commonest <= 5*n || n < 5 && commonest < n)
+		return 4*named >= n && f.varied(strip) && (commonest < named && 6*commonest <= 5*n || n < 5 && commonest < n)
 	}
 	for _, s := range sides {
 		for l[s.dir].cells > 2 && !holdsPieces(l.rim(s)) {

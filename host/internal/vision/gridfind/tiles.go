@@ -86,17 +86,22 @@ func (f *field) centre(l lattice, dir int) lattice {
 	cells, rows := min(a.cells, 12), min(other.cells, 12)
 	a.start, other.start = a.at(float64((a.cells-cells)/2)), other.at(float64((other.cells-rows)/2))
 	together, varied := make([]float64, bins), make([]float64, bins)
-	// Each line is taken against the next row's, which removes all that the cells share.
-	last, line := make([]colour, cells*bins+2*apart), make([]colour, cells*bins+2*apart)
+	// Each line is taken against that of another row, which removes all that the cells share. On a
+	// chequered board it must be the next row but one.
+	lines, back := make([][]colour, rows), min(2, max(rows-2, 1))
+	for row := range lines {
+		lines[row] = make([]colour, cells*bins+2*apart)
+	}
 	for lane := range lanes {
-		for row := range rows {
+		for row, line := range lines {
 			var at [2]float64
 			at[1-dir] = other.at(float64(row) + (float64(lane)+0.5)/lanes)
 			for i := range line {
 				at[dir] = a.at(float64(i-apart) / bins)
 				line[i] = f.colourAt(at[across], at[down])
 			}
-			for i := 0; row > 0 && i < cells*bins; i++ {
+			last := lines[max(row-back, 0)]
+			for i := 0; row >= back && i < cells*bins; i++ {
 				before, after := line[i].gap(last[i]), line[i+2*apart].gap(last[i+2*apart])
 				var unlike float64
 				for c := range 3 {
@@ -105,7 +110,6 @@ func (f *field) centre(l lattice, dir int) lattice {
 				together[i%bins] += before + after - unlike
 				varied[i%bins] += min(line[i+apart].gap(last[i+apart]), 120)
 			}
-			last, line = line, last
 		}
 	}
 	var sin, cos float64
@@ -114,7 +118,7 @@ func (f *field) centre(l lattice, dir int) lattice {
 		sin, cos = sin+v*s, cos+v*c
 	}
 	edges := f.band(l, dir).smooth(1+int(a.pitch/30)).fold(l[dir], make([]float64, bins))
-	l[dir] = l[dir].shifted(mirror(math.Atan2(sin, cos)/(2*math.Pi), 0.17, edges, extent(edges), extent(varied), extent(varied)) - 0.5)
+	l[dir] = l[dir].shifted(mirror(math.Atan2(sin, cos)/(2*math.Pi), 0.17, edges, extent(varied), extent(varied)) - 0.5)
 	return l
 }
 
@@ -156,7 +160,7 @@ func (f *field) findTiles(s seed, looks sdk.Looks) (boards []Candidate, covered 
 	}
 	covered = f.spread(f.refit(f.refit(l, across), down), most)
 	l = f.trim(covered)
-	if l[across].cells*l[down].cells < 4 {
+	if l[across].cells*l[down].cells < 4 || !f.varied(l) {
 		return nil, covered
 	}
 	if parts := float64(f.divisor(l)); parts > 1 {
@@ -180,7 +184,11 @@ func (f *field) findTiles(s seed, looks sdk.Looks) (boards []Candidate, covered 
 	if reader == nil {
 		return nil, covered
 	}
-	if bounded := f.bound(l, reader, most); bounded != l {
+	for range 2 {
+		bounded := f.bound(l, reader, most)
+		if bounded == l {
+			break
+		}
 		if l, reader = f.study(f.align(bounded), looks); reader == nil {
 			return nil, covered
 		}

@@ -39,7 +39,7 @@ func Name(c color.RGBA) string {
 		}
 	}
 	switch {
-	case name == "orange" && v < 0.55:
+	case name == "orange" && (v < 0.55 || v < 0.7 && s < 0.62):
 		return "brown"
 	case name == "cyan" && v < 0.55:
 		return "teal"

@@ -86,7 +86,7 @@ type Envelope struct{ Mid, Lo, Hi Tones }
 // Set makes the envelope of a cell, to be compared with cells that are pitch pixels wide.
 // Games round a piece's place to whole pixels, which matters more in a small cell.
 func (e *Envelope) Set(p *Pixels, pitch float64) {
-	slack := int32(256 * min(0.35+7/pitch, 0.8))
+	slack := int32(256 * min(0.32+9/pitch, 0.9))
 	e.Mid.Set(p)
 	var lo, hi Tones // over each bin and its neighbours in the row
 	for i := range e.Mid {

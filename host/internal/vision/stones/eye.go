@@ -15,13 +15,15 @@ type Eye struct {
 	usualRange patch.Envelope
 	pitch      float64
 	looks      []*look
-	// lightest is the least ink of any look.
+	// kinds counts those that have looks, and lightest is the least ink of any look.
+	kinds    int
 	lightest float64
 	mark     mark
 }
 
 type look struct {
 	mark
+	core  mark // the same, unframed
 	shape patch.Envelope
 	kind  int
 	tone  patch.Tone
@@ -43,6 +45,7 @@ func New(bare *patch.Board, kinds [][]patch.Pixels, pitch float64) *Eye {
 		e.ground = append(e.ground, made[cell])
 	}
 	for kind, looks := range kinds {
+		e.kinds += min(len(looks), 1)
 		for i := range looks {
 			l := e.newLook(&looks[i], kind)
 			e.looks, e.lightest = append(e.looks, l), min(e.lightest, l.amount())
@@ -61,6 +64,8 @@ func New(bare *patch.Board, kinds [][]patch.Pixels, pitch float64) *Eye {
 func (e *Eye) newLook(p *patch.Pixels, kind int) *look {
 	l := &look{kind: kind}
 	l.set(p, &e.usualRange)
+	l.core = l.mark
+	l.core.unframe(&e.usualRange)
 	l.shape.Set(p, e.pitch)
 	l.tone = l.body()
 	l.reach = min(max(l.tone.Minus(e.usualRange.Mid[tintBins[0]]).Size()*2/5, 12), 45)
@@ -117,26 +122,27 @@ func (e *Eye) Name(board *patch.Board, i int) patch.Verdict {
 	if v := e.match(false); v.Kind >= 0 {
 		return v
 	}
-	// A strong highlight, as on a winning line, may hide its colour from the corners with a frame.
-	var shifts []patch.Tone
-	for _, bin := range zone {
-		shifts = append(shifts, m.tones[bin.at].Minus(e.ground[i].Mid[bin.at]))
+	if e.kinds > 1 && amount < 0.3*e.lightest {
+		// Artwork that lay under a stone when the board was learnt.
+		return patch.Verdict{Kind: patch.Bare, Confidence: 0.4}
 	}
-	if tint := patch.MedianTone(shifts); tint.Size() > faint {
-		m.measure(e.ground[i], tint, 0.35)
-		if v := e.match(true); v.Confidence > 0.55 && m.pieceLike() {
-			return patch.Verdict{Kind: v.Kind, Confidence: 0.6 * v.Confidence}
-		}
+	m.unframe(e.ground[i])
+	if v := e.match(true); v.Confidence > 0.55 && m.pieceLike() {
+		return patch.Verdict{Kind: v.Kind, Confidence: 0.6 * v.Confidence}
 	}
 	return patch.Verdict{Kind: patch.Unnamed}
 }
 
 // match names the mark that was last measured, if one kind fits it and is clearly ahead.
-func (e *Eye) match(pensOnly bool) patch.Verdict {
+func (e *Eye) match(unframed bool) patch.Verdict {
 	kind, best, second := patch.Unnamed, -1.0, -1.0
 	for _, l := range e.looks {
-		switch fit := l.fit(&e.mark); {
-		case pensOnly && l.solid():
+		fit := l.fit(&e.mark)
+		if unframed {
+			fit = 1 - l.core.penGap(&e.mark)
+		}
+		switch {
+		case unframed && l.solid():
 		case fit > best:
 			if l.kind != kind {
 				second = best
@@ -188,7 +194,7 @@ func (e *Eye) Judge(board *patch.Board, verdicts []patch.Verdict) (reason string
 	switch {
 	case 4*odd > 3*len(verdicts):
 		return "the board is not in sight", true
-	case odd > 3+len(verdicts)/60 && len(e.looks) > 1, 3*odd > len(verdicts), slab(board, verdicts):
+	case odd > 3+len(verdicts)/60 && e.kinds > 1, 3*odd > len(verdicts), slab(board, verdicts):
 		return "part of the board is covered", true
 	}
 	return "", false

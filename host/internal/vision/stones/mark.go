@@ -7,7 +7,9 @@
 package stones
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
 )
@@ -101,6 +103,18 @@ func (m *mark) set(p *patch.Pixels, bare *patch.Envelope) {
 	}
 }
 
+// unframe measures again without the cell's outer part, and takes the commonest change within it
+// for a tint. A last-move frame or the highlight of a winning line then leaves only the pen mark.
+func (m *mark) unframe(bare *patch.Envelope) {
+	shifts := make([]patch.Tone, len(zone))
+	for n, bin := range zone {
+		shifts[n] = m.tones[bin.at].Minus(bare.Mid[bin.at])
+	}
+	// The ground is what differs least, since bold strokes can cover half of the cell.
+	slices.SortFunc(shifts, func(a, b patch.Tone) int { return cmp.Compare(a.Size(), b.Size()) })
+	m.measure(bare, shifts[len(shifts)/4], 0.35)
+}
+
 // measure finds the ink under a tint, in the bins up to reach from the middle.
 func (m *mark) measure(bare *patch.Envelope, tint patch.Tone, reach float64) {
 	m.tint, m.cover, m.mass, m.pen, m.peak, m.balance = tint, [rings]float64{}, [rings]float64{}, [3]float64{}, 0, 0
@@ -138,7 +152,9 @@ func dot(a, b [3]float64) float64 { return a[0]*b[0] + a[1]*b[1] + a[2]*b[2] }
 func (m *mark) amount() float64 { return (m.mass[inner] + 2*m.mass[outer]) / 3 }
 
 // solid reports whether the mark is a disc rather than strokes.
-func (m *mark) solid() bool { return m.cover[inner] > 0.85 && m.cover[outer] > 0.4 }
+func (m *mark) solid() bool {
+	return m.cover[hub] > 0.4 && m.cover[inner] > 0.85 && m.cover[outer] > 0.4
+}
 
 // pieceLike reports whether the mark is strong and centred enough to be a piece.
 func (m *mark) pieceLike() bool {

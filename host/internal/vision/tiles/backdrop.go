@@ -105,7 +105,7 @@ func (g *ground) shift(from *ground, q int32) (down, up patch.Tone) {
 func surveyBackdrop(board *patch.Board) (backdrop Backdrop, grain int) {
 	middle := []int{65, 66, 77, 78, 52, 55, 88, 91}
 	var grains, outer, inner []int32
-	var outerSum, faceSum int32
+	var outerSum, faceSum, twinSum, twins int32
 	for i := range board.Cells {
 		next := i + board.Cols + 1
 		if i%board.Cols+1 == board.Cols || next >= len(board.Cells) {
@@ -115,13 +115,18 @@ func surveyBackdrop(board *patch.Board) (backdrop Backdrop, grain int) {
 		shift := toneAt(a, corners).Minus(toneAt(b, corners))
 		outer, outerSum = append(outer, shift.Size()), outerSum+shift.Size()
 		inner = append(inner, toneAt(a, innerCorners).Minus(toneAt(b, innerCorners)).Size())
-		faceSum += toneAt(a, middle).Minus(toneAt(b, middle)).Size()
+		step := toneAt(a, middle).Minus(toneAt(b, middle)).Size()
+		if faceSum += step; step < 15 {
+			twins, twinSum = twins+1, twinSum+shift.Size()
+		}
 		// Borders repeat from cell to cell; only what does not is grain.
 		for _, bin := range corners {
 			grains = append(grains, patch.ToneOf(a[bin]).Minus(patch.ToneOf(b[bin])).Minus(shift).Size())
 		}
 	}
-	if 5*outerSum > 2*faceSum && outerSum > 6*int32(len(outer)) {
+	// Corners that belong to the piece change about as much as its middle, and only with it.
+	pairs := int32(len(outer))
+	if 5*outerSum > 2*faceSum && outerSum > 6*pairs && (twins < 4 || 2*twinSum/twins < outerSum/pairs) {
 		return Hidden, 0
 	}
 	grain = int(min(patch.Quantile(grains, 0.5), 20))

@@ -88,7 +88,7 @@ func (c *contest) winner(s *sight, limit float64) (_ *template, confidence float
 			return nil, 0
 		}
 	}
-	if best.gap.matte > limit {
+	if best.gap.matte > limit || s.meltsInto(best.template) {
 		return nil, 0
 	}
 	return best.template, float32((1 - 0.6*best.gap.matte/limit) * clarity)
@@ -138,7 +138,8 @@ func (e *Eye) Name(board *patch.Board, i int) patch.Verdict {
 // enterUntinted undoes a translucent highlight over the whole cell, which shows in a backdrop
 // unlike that of the cells around.
 func (e *Eye) enterUntinted(c *contest, board *patch.Board, i int, bound float64) {
-	if e.scene.Backdrop == Hidden {
+	// Undoing a highlight that is not there would turn a dark kind into a light one.
+	if e.scene.Backdrop == Hidden || c.best.gap.matte < 1.5*e.limit {
 		return
 	}
 	bins := corners
@@ -153,7 +154,7 @@ func (e *Eye) enterUntinted(c *contest, board *patch.Board, i int, bound float64
 		}
 	}
 	usual, own := patch.MedianTone(peers), e.sight.ground.near
-	if own.Minus(usual).Size() < 12+2*int32(e.scene.Grain) {
+	if own.Minus(usual).Size() < 15+5*int32(e.scene.Grain) {
 		return
 	}
 	for _, stretch := range []int32{290, 330, 380, 440} {

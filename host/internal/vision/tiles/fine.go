@@ -122,5 +122,5 @@ func (e *Eye) split(board *patch.Board, cells []int, blurs map[int]*blur) (parts
 		centres = [2]*blur{first.blurred(), second.blurred()}
 	}
 	gap := centres[0].apart(centres[1])
-	return parts, gap > distinct && gap > 2.2*patch.Quantile(within, 0.6) && first.apart(second, binCap) > 0.15 && !keepApart(board, parts[0], parts[1])
+	return parts, gap > distinct && gap > 2.2*patch.Quantile(within, 0.6) && first.apart(second, binCap) > 0.15 && !keepApart(board, parts[0], parts[1], 7)
 }

@@ -38,11 +38,12 @@ func (e *Eye) judgeLines(board *patch.Board, verdicts []patch.Verdict) (reason s
 		for _, way := range []pose{{dx: 1}, {dy: 1}} {
 			run, step := line(board, verdicts, i, way, unexplained)
 			shakyRun, _ := line(board, verdicts, i, way, shaky)
+			pair, _ := line(board, verdicts, i, way, func(v patch.Verdict) bool { return v.Confidence < 0.9 && v.Doubt != patch.Familiar })
 			switch cells := board.Cells[i:]; {
 			case run > 3 || (run == 3 || shakyRun >= 3 && fewShaky) && resemble(&cells[0], &cells[step]) && resemble(&cells[step], &cells[2*step]):
 				// Special pieces seldom stand so; pieces that burst and cells under a banner do.
 				return "a line of pieces is marked or covered"
-			case run > 1 && e.swapping(&cells[0], &cells[step], way):
+			case pair > 1 && (run > 0 || unexplained(verdicts[i+step]) || fewShaky && verdicts[i].Confidence+verdicts[i+step].Confidence < 1.5) && e.swapping(&cells[0], &cells[step], way):
 				return "two pieces are changing places"
 			}
 		}
@@ -70,7 +71,9 @@ func (e *Eye) swapping(first, second *patch.Pixels, way pose) bool {
 	leaning := 0
 	for _, cell := range []*patch.Pixels{first, second} {
 		e.sight.set(cell, e.scene)
-		if e.slides(&e.sight, pose{dx: way.dx, dy: way.dy, crowded: true}, 2*e.limit) {
+		inPlace := newContest()
+		inPlace.enter(e.looks, &e.sight, pose{}, 4*e.limit)
+		if e.slides(&e.sight, pose{dx: way.dx, dy: way.dy, crowded: true}, min(2*e.limit, 0.6*inPlace.best.gap.whole-0.5)) {
 			return true
 		}
 		if e.scene.Backdrop != Hidden && e.sight.leans(way) {

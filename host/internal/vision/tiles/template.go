@@ -176,6 +176,30 @@ func (s *sight) blank(scene Scene) bool {
 	return scene.Backdrop != Hidden && 9*stands < faceWeight
 }
 
+// meltsInto reports whether a cell fits the template only because all of it has the piece's
+// colour, as a white window does a white piece.
+func (s *sight) meltsInto(t *template) bool {
+	if !slices.ContainsFunc(s.ground.outer[:], func(corner patch.Tone) bool { return corner.Minus(t.ground.usual).Size() > 50 }) {
+		return false
+	}
+	var core []patch.Tone
+	for _, bin := range face {
+		if t.clear[bin.at] < 256 && len(core) < 24 {
+			core = append(core, s.tones[bin.at])
+		}
+	}
+	piece := patch.MedianTone(core)
+	var around, lost int32
+	for _, bin := range face {
+		if t.clear[bin.at] == 256 && t.Mid[bin.at].Minus(piece).Size() > 50 {
+			if around++; s.tones[bin.at].Minus(piece).Size() < 25 {
+				lost++
+			}
+		}
+	}
+	return around > 3 && 2*lost > around
+}
+
 // framedIn reports whether the cell's rim is, on most sides, unlike both the template's and the piece.
 func (s *sight) framedIn(t *template) bool {
 	sides := 0
@@ -194,7 +218,7 @@ func (t *template) color() color.RGBA {
 	var total float64
 	for _, bin := range face {
 		tone := t.Mid[bin.at]
-		weight := float64(bin.weight*bin.weight) * float64(30+tone.Chroma())
+		weight := float64(bin.weight*bin.weight) * float64(40+min(tone.Chroma(), 80))
 		switch t.clear[bin.at] {
 		case 0:
 		case 256:
