@@ -20,8 +20,8 @@ type goal struct {
 	planDepth, sampleDepth int
 	// tolerance, if set, makes bad luck weigh more: e times as much for each such loss.
 	tolerance float64
-	// samples bounds the refills tried for one swap.
-	samples int
+	// field bounds the swaps that are sampled, and samples the refills tried for each.
+	field, samples int
 }
 
 // How a plan on the known pieces is valued. Self-play found results to be flat around these.

@@ -128,7 +128,7 @@ func (r *race) plan() {
 			e.plans, e.score = append(e.plans, values[i]), values[i]
 		}
 		r.rank()
-		r.running = min(r.running, fields[min(depth, len(fields)-1)])
+		r.running = min(r.running, r.field, fields[min(depth, len(fields)-1)])
 	}
 }
 

@@ -50,12 +50,12 @@ func (s *Lookahead) Solve(ctx context.Context, pos sdk.Position, budget sdk.Budg
 	if err != nil {
 		return nil, err
 	}
-	rate := exchangeRate(s.Scoring)
+	value := m.points(s.Scoring)
 	g := &goal{
-		points: 1, par: rate * m.Par, deadEnd: s.DeadEnd * rate * m.Par,
-		planDepth: s.Depth - 1, sampleDepth: min(max(s.Depth-1, 1), 2), samples: 1024,
+		points: 1, par: value.Par, deadEnd: s.DeadEnd * value.Par,
+		planDepth: s.Depth - 1, sampleDepth: min(max(s.Depth-1, 1), 2), field: fields[0], samples: 1024,
 	}
-	g.weights.add(&m.Points, rate)
+	g.weights.add(&value.Weights, 1)
 	return s.run(ctx, g, pos.Grid, s.Scoring, budget)
 }
 
@@ -78,32 +78,24 @@ func (s *Survival) Solve(ctx context.Context, pos sdk.Position, budget sdk.Budge
 	if err != nil {
 		return nil, err
 	}
-	care := 1 - s.Greed
+	value := m.points(s.Scoring)
+	// A point of this scoring is worth so much of the safety function.
+	care, point := 1-s.Greed, s.Greed*m.Pieces.Par/value.Par
 	g := &goal{
-		points: s.Greed / exchangeRate(s.Scoring), danger: care * dangerScale, deadEnd: care * dangerScale,
-		sampleDepth: 1, samples: max(4, 2048>>(len(rules.Swaps(pos.Grid))/3)),
+		points: point, danger: care * dangerScale, deadEnd: care * dangerScale,
+		sampleDepth: 1, samples: max(4, 1024>>(len(rules.Swaps(pos.Grid))/3)),
 	}
+	g.field = max(4, g.samples/2)
 	if care > 0 {
 		g.tolerance = 20 / care
 	}
 	g.weights.add(&m.Safety, care)
-	g.weights.add(&m.Points, s.Greed)
+	g.weights.add(&value.Weights, point)
 	return s.run(ctx, g, pos.Grid, s.Scoring, budget)
 }
 
-// exchangeRate returns what a scoring pays for a typical good move, against the default one,
-// for which the value function was fitted.
-func exchangeRate(s rules.Scoring) float64 {
-	typical := func(s rules.Scoring) float64 {
-		const moves = 10
-		return moves*(s.StepPoints(1, 3, 0, 0)+s.StepPoints(2, 3, 0, 0)+s.StepPoints(3, 3, 0, 0)) +
-			s.StepPoints(2, 17, 3, 1) // among them, a few long runs
-	}
-	return typical(s) / typical(rules.DefaultScoring())
-}
-
 func checkScoring(s rules.Scoring) error {
-	if exchangeRate(s) == 0 {
+	if pay(s) == 0 {
 		return &sdk.Error{Key: "scoring", Message: "no move would earn anything", Hint: "set piece or step above 0"}
 	}
 	return nil

@@ -23,11 +23,9 @@ func TestTrain(t *testing.T) {
 	}
 	byKinds := map[int]*model{}
 	for kinds := fewestKinds; kinds <= mostKinds; kinds++ {
-		m, meanDanger := new(model), 0.0
-		m.Points, m.Par = forPoints.fit(kinds, *train, 4)
-		m.Par = round(m.Par)
-		m.Safety, meanDanger = forSafety.fit(kinds, *train, 4)
-		t.Logf("%d kinds: %.2f points a move, or a danger of %.4f", kinds, m.Par, -meanDanger/dangerScale)
+		const rounds = 4
+		m := &model{forPieces.fit(kinds, *train, rounds), forSteps.fit(kinds, *train, rounds), forSafety.fit(kinds, *train, rounds).Weights}
+		t.Logf("%d kinds: pars of %.2f and %.2f", kinds, m.Pieces.Par, m.Steps.Par)
 		byKinds[kinds] = m
 	}
 	data, err := json.MarshalIndent(byKinds, "", "\t")
@@ -40,8 +38,8 @@ func TestTrain(t *testing.T) {
 }
 
 func TestTrainerLearns(t *testing.T) {
-	_, untrained := forPoints.fit(7, 8000, 1)
-	if _, trained := forPoints.fit(7, 8000, 2); trained < 1.1*untrained {
+	untrained := forPieces.fit(7, 8000, 1).Par
+	if trained := forPieces.fit(7, 8000, 2).Par; trained < 1.1*untrained {
 		t.Errorf("%.2f points a move after a round of training, and %.2f before", trained, untrained)
 	}
 }
@@ -51,39 +49,40 @@ func TestTrainerLearns(t *testing.T) {
 // The pupil looks one move ahead. One that plans teaches the function to count on plans that
 // the search would then count again, and plays worse for it.
 type lesson struct {
-	points, danger   float64
+	scoring          rules.Scoring
+	danger           float64
 	discount, lambda float64
 }
 
 var (
-	forPoints = lesson{points: 1, discount: 0.97, lambda: 0.5}
+	forPieces = lesson{scoring: byPiece, discount: 0.97, lambda: 0.5}
+	forSteps  = lesson{scoring: byStep, discount: 0.97, lambda: 0.5}
 	forSafety = lesson{danger: dangerScale, discount: 0.98, lambda: 0.8}
 )
 
 // A vector holds the features and a constant, which soaks up the mean reward.
 type vector [numFeatures + 1]float64
 
-// fit plays on 8×8 and refits, round after round. It returns the last weights, and the mean
-// reward of the last round.
-func (l lesson) fit(kinds, moves, rounds int) (w weights, mean float64) {
-	for round := range rounds {
-		w, mean = l.round(w, kinds, moves, uint64(round))
+// fit plays on 8×8 and refits, round after round.
+func (l lesson) fit(kinds, moves, rounds int) (f fitted) {
+	for i := range rounds {
+		f = l.round(f.Weights, kinds, moves, uint64(i))
 	}
-	return w, mean
+	return f
 }
 
-func (l lesson) round(w weights, kinds, moves int, seed uint64) (weights, float64) {
+func (l lesson) round(w weights, kinds, moves int, seed uint64) fitted {
 	dealer, luck := rules.NewDealer(rules.Letters(kinds), seed), rand.New(rand.NewPCG(seed, 1))
 	deal := func() core.Board {
 		for {
 			if g := dealer.Deal(8, 8); len(core.Kinds(g)) == kinds {
-				return core.New(g, rules.DefaultScoring())
+				return core.New(g, l.scoring)
 			}
 		}
 	}
 	board := deal()
 	after := board.Clone()
-	p := newPlanner(&goal{weights: w, points: l.points, sampleDepth: 1}, board, func() bool { return false })
+	p := newPlanner(&goal{weights: w, points: 1, sampleDepth: 1}, board, func() bool { return false })
 
 	var (
 		a              [len(vector{})]vector // a × weights = b
@@ -96,7 +95,7 @@ func (l lesson) round(w weights, kinds, moves int, seed uint64) (weights, float6
 		swap := p.plies[0].nodes[0].swap
 		known := after.Play(board, swap, core.NoRefill)
 		after.Survey(&survey)
-		now, reward := features(&survey, known), owed+l.points*known.Points
+		now, reward := features(&survey, known), owed+known.Points
 		var change vector
 		for i := range change {
 			change[i] = last[i] - l.discount*now[i]
@@ -111,7 +110,7 @@ func (l lesson) round(w weights, kinds, moves int, seed uint64) (weights, float6
 
 		full := board.Play(board, swap, luck.Uint64()|1)
 		board.Survey(&survey)
-		last, owed = now, l.points*(full.Points-known.Points)-l.danger*danger(survey.Swaps)
+		last, owed = now, full.Points-known.Points-l.danger*danger(survey.Swaps)
 		total += reward
 		if survey.Swaps == 0 {
 			board = deal()
@@ -121,7 +120,7 @@ func (l lesson) round(w weights, kinds, moves int, seed uint64) (weights, float6
 		a[i][i]++ // keeps a feature that never occurs from making the system singular
 	}
 	x := solve(a[:], b)
-	return weights(x[:numFeatures]), total / float64(moves)
+	return fitted{Weights: weights(x[:numFeatures]), Par: round(total / float64(moves))}
 }
 
 func features(s *core.Survey, out core.Outcome) (v vector) {

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/gridpilot/gridpilot/plugins/match3/internal/core"
+	"github.com/gridpilot/gridpilot/plugins/match3/rules"
 )
 
 // The features of a board after a move are its patterns, and then these.
@@ -60,15 +61,45 @@ func danger(swaps int) float64 { return dangers[min(swaps, len(dangers)-1)] }
 
 // A model is what self-play has found for one number of kinds.
 type model struct {
-	// Points values a board in points to come, under the default scoring.
-	Points weights `json:"points"`
-	// Par is the points a move that Points earns with no search.
-	Par float64 `json:"par"`
+	// Pieces and Steps value a board in points to come, under byPiece and under byStep.
+	Pieces fitted `json:"pieces"`
+	Steps  fitted `json:"steps"`
 	// Safety values a board in danger to come, negated and times dangerScale.
 	Safety weights `json:"safety"`
 }
 
-// dangerScale brings the differences between moves in Safety to about the size of those in Points.
+type fitted struct {
+	// Par is the reward a move that the weights earn with no search.
+	Par     float64 `json:"par"`
+	Weights weights `json:"weights"`
+}
+
+// The scorings that have a value function. Any other is taken for a mix of the two.
+var (
+	byPiece = rules.Scoring{Piece: 1, Cascade: 1}
+	byStep  = rules.Scoring{Step: 1, Cascade: 1}
+)
+
+// points returns the value function for a scoring.
+func (m *model) points(s rules.Scoring) (f fitted) {
+	steps := rules.Scoring{Step: s.Step, Cascade: s.Cascade}
+	s.Step = 0
+	for _, part := range [...]struct {
+		*fitted
+		share float64
+	}{{&m.Pieces, pay(s) / pay(byPiece)}, {&m.Steps, pay(steps) / pay(byStep)}} {
+		f.Par += part.share * part.Par
+		f.Weights.add(&part.Weights, part.share)
+	}
+	return f
+}
+
+// pay returns what a scoring pays for ten good moves: of three steps each, with a few long runs.
+func pay(s rules.Scoring) float64 {
+	return 10*(s.StepPoints(1, 3, 0, 0)+s.StepPoints(2, 3, 0, 0)+s.StepPoints(3, 3, 0, 0)) + s.StepPoints(2, 17, 3, 1)
+}
+
+// dangerScale brings the differences between moves in Safety to about the size of those in Pieces.
 const dangerScale = 100
 
 // The numbers of kinds that have a model. Others take the nearest.
