@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/gridpilot/gridpilot/host/internal/monitor"
@@ -13,8 +14,12 @@ import (
 	"github.com/gridpilot/gridpilot/sdk/page"
 )
 
-// partingTime is how long open pages have to hear that a run has ended.
-const partingTime = 300 * time.Millisecond
+const (
+	// partingTime is how long open pages have to hear that a run has ended.
+	partingTime = 3 * time.Second
+	// closingTime is much shorter, since a browser keeps spare connections that would use it all.
+	closingTime = 250 * time.Millisecond
+)
 
 // A pageAddress is the value of --monitor. Empty is any free port.
 type pageAddress string
@@ -39,11 +44,19 @@ func (p *pageAddress) serve(ctx context.Context, handler http.Handler) (line str
 	if err != nil {
 		return "", nil, problem.New("choose another port with --monitor", "the monitor page cannot be served: %v", err)
 	}
-	url, server := page.Serve(ln, handler)
+	var requests atomic.Int64
+	url, server := page.Serve(ln, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		requests.Add(1)
+		defer requests.Add(-1)
+		handler.ServeHTTP(w, r)
+	}))
 	return "monitor: " + url, func() {
-		parting, cancel := context.WithTimeout(context.WithoutCancel(ctx), partingTime)
+		for began := time.Now(); requests.Load() > 0 && time.Since(began) < partingTime; {
+			time.Sleep(5 * time.Millisecond)
+		}
+		closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), closingTime)
 		defer cancel()
-		if server.Shutdown(parting) != nil {
+		if server.Shutdown(closing) != nil {
 			server.Close()
 		}
 	}, nil

@@ -127,7 +127,7 @@ export function sketch(pen, box, board) {
     disc(0, colors.get(piece) ?? "#707070");
     const light = pen.createRadialGradient(x - radius / 3, y - radius / 3, 0, x, y, radius);
     light.addColorStop(0, "#ffffff55");
-    light.addColorStop(1, "#00000022");
+    light.addColorStop(1, "#00000014");
     pen.fillStyle = light;
     pen.fill();
   });

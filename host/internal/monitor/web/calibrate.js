@@ -106,7 +106,7 @@ function show() {
   const { sources, region, board, separation } = sheet;
   showSheet(sheet, picture, selected);
   $("camera").hidden = sources.length === 0;
-  rebuild(source, sources, () => sources.map(({ id, name }) => make("option", { value: id }, name)));
+  rebuild(source, sources, () => sources.map(({ id, name }) => new Option(name, id)));
   source.value = sheet.source;
   field("rows").value = String(sheet.rows || "");
   field("cols").value = String(sheet.cols || "");
@@ -147,19 +147,26 @@ const count = (board, piece) => board.pieces.split(piece).length - 1;
 /** @param {Sheet} sheet */
 function showKinds(sheet) {
   const { board, region, shot } = sheet;
-  const pieces = board?.kinds.filter((kind) => kind.piece !== ".") ?? [];
-  rebuild($("kinds"), [board, region, shot], () => board?.kinds.map((kind) => {
-    const fixed = kind.piece === ".";
-    const name = make("input", { value: kind.name, defaultValue: kind.name, maxLength: 64, disabled: fixed, ariaLabel: `Name of ${kind.name}` });
-    name.onchange = () => change("rename", { name: kind.name, to: name.value });
-    const others = pieces.filter((other) => other !== kind).map((other) => make("option", { value: other.name }, other.name));
-    const merge = make("select", { hidden: fixed, ariaLabel: `Merge ${kind.name} into` }, make("option", { value: "" }, "Merge into…"), ...others);
-    merge.onchange = () => change("merge", { name: kind.name, to: merge.value });
-    return make("li", {}, sample(sheet, kind), chip(kind), name, make("span", { className: "faint" }, `×${count(board, kind.piece)}`), merge);
-  }) ?? []);
+  rebuild($("kinds"), [board, region, shot], () => (board ? board.kinds.map((kind) => kindRow(sheet, board, kind)) : []));
   for (const name of $("kinds").querySelectorAll("input")) {
     if (name !== document.activeElement) name.value = name.defaultValue; // the host may have refused it
   }
+}
+
+/**
+ * @param {Sheet} sheet
+ * @param {Board} board
+ * @param {Kind} kind
+ */
+function kindRow(sheet, board, kind) {
+  const bare = kind.piece === ".";
+  const name = make("input", { defaultValue: kind.name, maxLength: 64, disabled: bare, ariaLabel: `Name of ${kind.name}` });
+  name.onchange = () => change("rename", { name: kind.name, to: name.value });
+  const others = board.kinds.filter((other) => other !== kind && other.piece !== ".");
+  const merge = make("select", { hidden: bare, ariaLabel: `Merge ${kind.name} into` }, new Option("Merge into…", ""));
+  merge.append(...others.map((other) => new Option(other.name, other.name)));
+  merge.onchange = () => change("merge", { name: kind.name, to: merge.value });
+  return make("li", {}, sample(sheet, kind), chip(kind), name, make("span", { className: "faint" }, `×${count(board, kind.piece)}`), merge);
 }
 
 /**
