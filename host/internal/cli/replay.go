@@ -63,7 +63,7 @@ func (r *replayer) replay(ctx context.Context, kit *parts.Kit) error {
 	if err != nil {
 		return err
 	}
-	entries := r.chosen(ctx, recording)
+	entries := recording.Moves(ctx, r.from, r.to)
 	summary, err := replay.Run(ctx, kit, recording.Header, entries, r.log, r.printDifference)
 	if err != nil {
 		return err
@@ -85,31 +85,6 @@ func (r *replayer) replay(ctx context.Context, kit *parts.Kit) error {
 	r.console.Printf("%s: %d of %d boards read differently, and %d of %d positions are played differently",
 		summary.Game, summary.ReadDifferences, summary.Boards, summary.PlayDifferences, summary.Positions)
 	return nil
-}
-
-// chosen yields the entries of the moves that were asked for. A move is counted once its board is
-// at rest, which is the next move's board, so that frame leads the first.
-func (r *replayer) chosen(ctx context.Context, recording *record.Recording) iter.Seq2[record.Entry, error] {
-	return func(yield func(record.Entry, error) bool) {
-		var lead record.Entry
-		for entry, err := range recording.Entries() {
-			if err = cmp.Or(err, ctx.Err()); err == nil && entry.Moves+1 < r.from {
-				if entry.Frame != nil {
-					lead = entry
-				}
-				continue
-			}
-			if lead.Frame != nil && entry.Frame == nil && err == nil {
-				if lead.Moves = entry.Moves; !yield(lead, nil) {
-					return
-				}
-			}
-			lead = record.Entry{}
-			if !yield(entry, err) || err != nil || r.to > 0 && entry.Moves >= r.to {
-				return
-			}
-		}
-	}
 }
 
 func (r *replayer) writeGIF(game string, entries iter.Seq2[record.Entry, error]) error {

@@ -72,7 +72,7 @@ func shoot(game string, entries iter.Seq2[record.Entry, error], take func(*image
 		lasted := entry.At() - from
 		if s.board == nil {
 			from = entry.At()
-		} else if lasted >= shortest || s.justChosen {
+		} else if s.justChosen || lasted >= shortest && (frames > 0 || lasted >= markTime) { // a preview shows the first frame, so let it have a move
 			if lasted = min(max(lasted, 0), longest); s.justChosen {
 				lasted += markTime
 			}

@@ -38,8 +38,8 @@ func TestTheFilmShowsEachBoardAndMarksTheMove(t *testing.T) {
 	var data bytes.Buffer
 	if _, err := Write(&data, "any", each(
 		plain(5000, minBoard, red),
-		record.Entry{Millis: 5100, Shown: &record.Shown{Move: []sdk.Cell{{X: 1, Y: 1}, {X: 2, Y: 1}}}},
-		record.Entry{Millis: 5110, Acted: &record.Acted{Cells: []sdk.Cell{{X: 1, Y: 1}, {X: 2, Y: 1}}}},
+		record.Entry{Millis: 5600, Shown: &record.Shown{Move: []sdk.Cell{{X: 1, Y: 1}, {X: 2, Y: 1}}}},
+		record.Entry{Millis: 5610, Acted: &record.Acted{Cells: []sdk.Cell{{X: 1, Y: 1}, {X: 2, Y: 1}}}},
 		plain(60_000, 50, blue), // the window has shrunk
 	)); err != nil {
 		t.Fatal(err)
@@ -48,7 +48,7 @@ func TestTheFilmShowsEachBoardAndMarksTheMove(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if want := []int{10, 146, 150}; !slices.Equal(film.Delay, want) {
+	if want := []int{60, 146, 150}; !slices.Equal(film.Delay, want) {
 		t.Fatalf("the delays are %v, want %v", film.Delay, want)
 	}
 	screen := image.NewRGBA(film.Image[0].Rect)

@@ -3,7 +3,9 @@ package record
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/gzip"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -87,6 +89,37 @@ func (r *Recording) Entries() iter.Seq2[Entry, error] {
 			case errors.Is(err, io.EOF), errors.Is(err, os.ErrNotExist): // a run that goes on drops its oldest
 			default:
 				yield(Entry{}, fmt.Errorf("%s: %w", name, err))
+				return
+			}
+		}
+	}
+}
+
+// Moves yields the entries from one move to another, counted from 1, or with a zero to the end.
+func (r *Recording) Moves(ctx context.Context, from, to int) iter.Seq2[Entry, error] {
+	return func(yield func(Entry, error) bool) {
+		// A move is counted only once the next board is at rest, and that may be solved by then.
+		var frame, solved Entry
+		for entry, err := range r.Entries() {
+			if err = cmp.Or(err, ctx.Err()); err != nil {
+				yield(Entry{}, err)
+				return
+			}
+			if entry.Moves+1 < from {
+				switch {
+				case entry.Frame != nil:
+					frame = entry
+				case entry.Solved != nil, entry.Acted != nil:
+					solved = Entry{Solved: entry.Solved}
+				}
+				continue
+			}
+			for _, lead := range []Entry{frame, solved} {
+				if lead.Millis, lead.Moves = entry.Millis, entry.Moves; (lead.Frame != nil || lead.Solved != nil) && !yield(lead, nil) {
+					return
+				}
+			}
+			if frame, solved = (Entry{}), (Entry{}); !yield(entry, nil) || to > 0 && entry.Moves >= to {
 				return
 			}
 		}
