@@ -143,8 +143,10 @@ func (m *Match) resume(wanted func(*autosave.Save) bool) {
 	}
 	save := m.opts.Store.Claim(func(s *autosave.Save) bool {
 		was := s.Info.Spec
-		return was.Mode == m.spec.Mode && was.Address == m.spec.Address && !s.Info.Closed &&
-			(s.Number > 0 || !m.serving()) && wanted(s)
+		if m.serving() && (s.Number == 0 || was.Rule != m.spec.Rule || was.Size != m.spec.Size) {
+			return false // whoever changes the rule or the size wants a new match
+		}
+		return was.Mode == m.spec.Mode && was.Address == m.spec.Address && !s.Info.Closed && wanted(s)
 	})
 	if save == nil {
 		return
