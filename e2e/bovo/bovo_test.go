@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gridpilot/gridpilot/internal/testrig"
 	"github.com/gridpilot/gridpilot/internal/testrig/xvfb"
@@ -87,10 +88,10 @@ type summary struct {
 
 func TestWholeGames(t *testing.T) {
 	b := start(t, "2:10,10;")
-	bot := b.play(fmt.Sprint("gomoku.games=", *games))
+	// Bovo can think for minutes on a busy machine, so the run's own limit bounds the wait.
+	bot := b.play(fmt.Sprint("gomoku.games=", *games), fmt.Sprintf("limits.time=%dm", 3**games))
 	for !bot.Exited() {
-		seen := len(bot.Stdout())
-		testrig.Eventually(t, "the next move", func() bool { return bot.Exited() || len(bot.Stdout()) > seen })
+		time.Sleep(50 * time.Millisecond)
 	}
 	var s summary
 	bot.LastJSON(&s)

@@ -66,7 +66,7 @@ func TestGamesThroughABadNetwork(t *testing.T) {
 
 func TestEitherEndIsKilledAndRestarted(t *testing.T) {
 	t.Parallel()
-	u, address, games := newUser(t), freeAddress(t), *kills+2
+	u, address := newUser(t), freeAddress(t)
 	starts := [2]func(games int) *testrig.Process{
 		func(games int) *testrig.Process { return u.run(solverEnd("server", address, games), renju11...) },
 		func(games int) *testrig.Process { return u.run(solverEnd("client", address, games)) },
@@ -75,15 +75,14 @@ func TestEitherEndIsKilledAndRestarted(t *testing.T) {
 	ends := [2]*testrig.Process{starts[0](0), starts[1](0)}
 	for kill := range *kills {
 		victim := kill % 2
-		ends[victim].Expect("connected")
-		time.Sleep(rand.N(150 * time.Millisecond)) // any moment will do
+		ends[victim].Expect(fmt.Sprintf(`"moves":%d\}`, 1+rand.N(20)))
 		ends[victim].Kill()
 		ends[victim] = starts[victim](0)
 	}
-	ends[(*kills+1)%2].Expect("connected")
+	ends[(*kills+1)%2].Expect(`"moves":1\}`)
 	ends[1].Kill()
 	ends[0].Kill()
-	games += len(u.saves()) / 2
+	games := len(u.saves())/2 + 2
 	server, client := starts[0](games), starts[1](games)
 	sameRecords(t, finish(t, server, 0, "finished"), finish(t, client, 0, "finished"), games)
 	t.Logf("%d games through %d kills", games, *kills+2)
