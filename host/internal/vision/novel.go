@@ -1,12 +1,13 @@
 package vision
 
 import (
+	"cmp"
 	"image/color"
+	"math"
 	"slices"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision/hue"
 	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
-	"github.com/gridpilot/gridpilot/host/internal/vision/stones"
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
@@ -41,7 +42,12 @@ func (r *Reader) Novel() (Novelty, bool) {
 		return Novelty{}, false
 	}
 	share := float64(len(r.verdicts)) / float64(len(r.kinds)+1)
-	for _, g := range r.eye.Discover(&r.lit, cells) {
+	groups := r.eye.Discover(&r.lit, cells)
+	if r.empty {
+		// Of two new looks, the one more like a known stone is likely that stone under a mark.
+		slices.SortStableFunc(groups, func(a, b patch.Group) int { return cmp.Compare(r.strangeness(b), r.strangeness(a)) })
+	}
+	for _, g := range groups {
 		count, places := float64(len(g.Cells)), float64(r.meet(g))
 		if !r.empty && (count < 3 || count < 0.6*share && (count < 0.35*share || places < 1.5*share) || huddled(g.Cells, r.lit.Cols)) {
 			continue
@@ -57,6 +63,17 @@ func (r *Reader) Novel() (Novelty, bool) {
 		return n, true
 	}
 	return Novelty{}, false
+}
+
+// strangeness is how far a group is from the nearest known look.
+func (r *Reader) strangeness(g patch.Group) float64 {
+	least := math.Inf(1)
+	for _, k := range r.model.kinds {
+		for i := range k.looks {
+			least = min(least, r.eye.Margin(&k.looks[i], &g.Looks[0]))
+		}
+	}
+	return least
 }
 
 // huddled reports whether nearly every cell touches another, as under a banner or in a wall.
@@ -82,65 +99,4 @@ func (r *Reader) meet(g patch.Group) int {
 	}
 	r.strangers = slices.Insert(r.strangers[:min(len(r.strangers), maxLooks)], 0, met)
 	return len(met.places)
-}
-
-// meetTypedColors finds the looks of the kinds that came with only a colour. What it takes from
-// one frame may be wrong, if that frame was in motion or showed something else; so whenever much
-// is unknown it starts afresh, and keeps whichever names more.
-func (r *Reader) meetTypedColors() {
-	named, n := r.countNamed(), len(r.verdicts)
-	if named == n && r.surveyed || r.surveyed && !r.guessed && !slices.ContainsFunc(r.given.kinds, kind.wanting) {
-		return
-	}
-	if !r.surveyed || r.guessed && 4*named < 3*n {
-		r.startAfresh(named)
-		return
-	}
-	cells := r.unnamed(patch.Strange)
-	if len(cells) > 0 && slices.ContainsFunc(r.model.kinds, kind.wanting) && len(r.unnamed(patch.Displaced)) == 0 && 2*named > n {
-		model := r.model.clone()
-		if groups := r.eye.Discover(&r.lit, cells); r.enrolTyped(model, groups) > 0 {
-			r.use(model)
-		}
-	}
-}
-
-func (r *Reader) startAfresh(named int) {
-	model, ok := survey(&r.lit, r.empty)
-	if !ok {
-		return
-	}
-	model.kinds = slices.Clone(r.given.kinds)
-	if r.empty && !showsColor(model, r.lit.Pitch) {
-		return
-	}
-	groups := model.eye(r.lit.Cols, r.lit.Rows, r.lit.Pitch).Discover(&r.lit, upTo(len(r.verdicts)))
-	// One colour that happens to fit does not make a board.
-	if enrolled := r.enrolTyped(model, groups); !r.empty && enrolled < min(len(r.kinds), 2) {
-		return
-	}
-	before, surveyed := r.model, r.surveyed
-	r.use(model)
-	r.surveyed, r.guessed = true, true
-	if surveyed && r.countNamed() < named+len(r.verdicts)/8 {
-		r.use(before)
-	}
-}
-
-// enrolTyped returns how many kinds got their looks. A rare piece must fit its colour closely,
-// or a special piece would stand in for a kind that is not on the board.
-func (r *Reader) enrolTyped(model *Model, groups []patch.Group) int {
-	groups = groups[:min(len(groups), MaxKinds)]
-	return len(groups) - len(model.enrol(groups, func(g int) float64 {
-		if n := len(groups[g].Cells); r.empty || n >= 3 || 3*n*len(r.kinds) >= len(r.verdicts) {
-			return hue.Rough
-		}
-		return hue.Close
-	}))
-}
-
-// showsColor reports whether a surveyed bare board has the colour typed for it.
-func showsColor(model *Model, pitch float64) bool {
-	seen := stones.New(model.bare, nil, pitch).Color()
-	return hue.Gap(seen, model.kinds[model.index(EmptyName)].Color) < hue.Rough
 }

@@ -16,9 +16,10 @@ import (
 )
 
 var (
-	screens   = flag.Uint64("screens", 9, "how many screens to generate")
-	firstSeed = flag.Uint64("first", 0, "the seed of the first generated screen")
-	keep      = flag.String("keep", "", "a folder for the pictures of the screens that fail")
+	screens     = flag.Uint64("screens", 9, "how many screens to generate")
+	firstSeed   = flag.Uint64("first", 0, "the seed of the first generated screen")
+	keep        = flag.String("keep", "", "a folder for the pictures of the screens that fail")
+	alterations = flag.Bool("altered", false, "also calibrate rescaled, dimmed and noisy copies of the screenshots")
 )
 
 // An outcome is what came of calibrating with no hints and then reading every shot.

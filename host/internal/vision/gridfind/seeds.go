@@ -61,9 +61,7 @@ func (f *field) seedsIn(corner, span [2]int, step int, maxAspect float64) (found
 			edges := f.box(dir, from, min(from+2*step, f.size[dir]), corner[1-dir], corner[1-dir]+span[1-dir])
 			values[i] = edges[dir] / float64(2*step*span[1-dir])
 		}
-		if periods[dir] = findPeriods(values, min(maxLag, len(values)*3/5)); len(periods[dir]) == 0 {
-			return nil
-		}
+		periods[dir] = findPeriods(values, min(maxLag, len(values)*3/5))
 	}
 	add := func(width, height, strength float64) {
 		found = append(found, seed{
@@ -72,6 +70,12 @@ func (f *field) seedsIn(corner, span [2]int, step int, maxAspect float64) (found
 			strength: strength,
 			octave:   step,
 		})
+	}
+	// On a small board of mixed shapes, one direction may be all that shows.
+	for dir := range periods {
+		if own := periods[dir]; step > 1 && len(own) > 0 && len(periods[1-dir]) == 0 && own[0].strength > 0.55 {
+			add(own[0].length, own[0].length, 0.1*own[0].strength)
+		}
 	}
 	for _, p := range periods[across] {
 		for _, q := range periods[down] {

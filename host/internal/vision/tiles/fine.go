@@ -75,9 +75,12 @@ const distinct = 0.2
 
 // prefers returns from 1 to -1 whether a cell is more like the first template or the second.
 func prefers(s *sight, first, second *template) float64 {
-	a, b := first.blurred(), second.blurred()
-	toFirst, toSecond := newBlur(&s.tones, s.ground.near, &first.clear).apart(a), newBlur(&s.tones, s.ground.near, &second.clear).apart(b)
-	between := max(a.apart(b), distinct)
+	gapTo := func(t *template) float64 {
+		// A selection frame can hide the backdrop from the corners, so the template's own is tried too.
+		return min(newBlur(&s.tones, s.ground.near, &t.clear).apart(t.blurred()), newBlur(&s.tones, t.ground.near, &t.clear).apart(t.blurred()))
+	}
+	toFirst, toSecond := gapTo(first), gapTo(second)
+	between := max(first.blurred().apart(second.blurred()), distinct)
 	return (toSecond*toSecond - toFirst*toFirst) / (between * between)
 }
 
