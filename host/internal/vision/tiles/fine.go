@@ -21,7 +21,7 @@ type blur struct {
 
 func floats(t patch.Tone) [3]float32 { return [3]float32{float32(t.L), float32(t.A), float32(t.B)} }
 
-func newBlur(tones *patch.Tones, ground patch.Tone, clear *[patch.Bins]int32) *blur {
+func newBlur(tones *patch.Tones, ground patch.Tone, shows *[patch.Bins]int32) *blur {
 	b := &blur{ground: floats(ground)}
 	for i := range b.tones {
 		x, y := i%patch.Side, i/patch.Side
@@ -31,7 +31,7 @@ func newBlur(tones *patch.Tones, ground patch.Tone, clear *[patch.Bins]int32) *b
 			for c, v := range floats(tones[at]) {
 				b.tones[i][c] += v * weight / 16
 			}
-			share := float32(clear[at]) / 256
+			share := float32(shows[at]) / 256
 			b.clear[i] += share * share * share * weight / 16
 		}
 	}
