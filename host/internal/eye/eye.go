@@ -195,7 +195,7 @@ func (e *Eye) step(ctx context.Context, wait sdk.Wait) (glance, time.Duration, e
 	}
 	lost, limit := now.Sub(e.lostFrom), e.options.Config().Limits.Lost
 	switch {
-	case e.isStill && (g.outside || g.State == sdk.Unreadable), g.absent && !e.place.seen && lost > startTime:
+	case e.isStill && (g.outside || g.State == sdk.Unreadable), g.absent && !e.place.seen && lost > startTime && now.Sub(e.place.stirred) > 2*startTime:
 		return g, 0, lostError{g.obstacle}
 	case limit > 0 && lost > limit:
 		return g, 0, lostError{problem.New(g.obstacle.Hint, "%s; gave up after %v (limits.lost)", g.obstacle.Message, limit)}

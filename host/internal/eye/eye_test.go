@@ -157,6 +157,22 @@ func TestGivesUp(t *testing.T) {
 	})
 }
 
+func TestBoardInMotionFromTheStartIsNotLost(t *testing.T) {
+	inBubble(t, byTitle, func(t *testing.T, b *bench) {
+		go func() {
+			for seed := range uint64(35) {
+				time.Sleep(200 * time.Millisecond)
+				b.screen.Change(func(s *state) { s.Grid = displaytest.Deal(seed) })
+			}
+		}()
+		if board, err := b.Await(t.Context(), sdk.Wait{Timeout: 6 * time.Second}); err != nil || board.State != sdk.Moving {
+			t.Errorf("got %+v, %v", board, err)
+		}
+		time.Sleep(time.Second)
+		b.see(2 * time.Second)
+	})
+}
+
 func addFifthKind(s *state) {
 	s.Grid = displaytest.Deal(2)
 	for _, i := range []int{2, 9, 17, 24, 33} {

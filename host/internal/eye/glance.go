@@ -16,6 +16,8 @@ import (
 // oddTime is how long odd cells must stand still to count as part of the level.
 const oddTime = 5 * time.Second
 
+var errRestless = problem.New("raise delays.settle only if moves are missed; a board that never rests cannot be played", "the board does not come to rest")
+
 // glance looks at the board once. A screen that is out of reach is an obstacle, not an error.
 func (e *Eye) glance(ctx context.Context, wait sdk.Wait) (glance, error) {
 	g, err := e.see(ctx, wait)
@@ -47,6 +49,9 @@ func (e *Eye) see(ctx context.Context, wait sdk.Wait) (glance, error) {
 	case sight.obstacle != nil:
 		return glance{obstacle: sight.obstacle, outside: true, absent: sight.absent}, nil
 	case e.reader == nil || !calibration.Complete(sight.Layout):
+		if time.Since(e.place.stirred) < startTime { // as in a game that is playing its demo
+			return glance{Frame: Frame{State: sdk.Moving}, obstacle: errRestless}, nil
+		}
 		return glance{obstacle: e.place.failure, outside: true, absent: true}, nil
 	}
 
@@ -77,7 +82,7 @@ func (e *Eye) judge(now time.Time, sight Sight, frame *Frame) *problem.Error {
 		frame.State = sdk.Moving // a grid that is a little off reads well too
 	}
 	if frame.State == sdk.Moving {
-		return problem.New("raise delays.settle only if moves are missed; a board that never rests cannot be played", "the board does not come to rest")
+		return errRestless
 	}
 	if e.learn(*frame) || e.unlearn(*frame) {
 		frame.State = sdk.Moving // it reads differently now

@@ -24,6 +24,7 @@ type place struct {
 
 	search   schedule
 	failure  *problem.Error // why the last search found nothing
+	stirred  time.Time      // when a search last found a board, but in motion
 	suspects sdk.Grid       // the reading that the last doubt came of
 	unknown  int            // unknown cells that a search has not explained away
 }

@@ -49,6 +49,7 @@ func (e *Eye) search(ctx context.Context, sight Sight) error {
 		return nil
 	}
 	if steady, err := e.steady(ctx, best); err != nil || !steady {
+		p.stirred = time.Now()
 		return err
 	}
 	if e.reader == nil && best.reading.Grid.Count(sdk.Unknown) > 0 {
