@@ -31,8 +31,11 @@ type Options struct {
 	Portable bool
 }
 
-// A Desktop is an [sdk.Screen] with real monitors and a keyboard. Every call returns within a
-// few seconds. Releasing the button works even under a cancelled context, and Close releases it.
+// A Desktop is an [sdk.Screen] with real monitors and a keyboard. Every call has a time limit.
+// Releasing the button works even under a cancelled context, and Close releases it.
+//
+// On X11, a press after MoveTo and Windows fails with [sdk.ErrInterrupted] if any window has
+// since opened, closed or moved: a busy machine can put a long pause between check and press.
 type Desktop interface {
 	sdk.Screen
 	io.Closer

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"time"
 
 	"github.com/gridpilot/gridpilot/host/internal/desktop/chord"
@@ -11,14 +12,21 @@ import (
 )
 
 const (
-	// patience is how long the system may take over a call before it counts as frozen.
-	patience = 5 * time.Second
 	// grace is how long a call may go on once its context has ended. Without it, every
 	// cancellation would cost a healthy connection.
 	grace = 250 * time.Millisecond
 	// retry is the pause between attempts to reconnect while nobody is calling.
 	retry = 200 * time.Millisecond
 )
+
+// patience is how long the system may take over a call before it counts as frozen. Only on X11
+// is there a connection that hanging up on can mend.
+var patience = func() time.Duration {
+	if runtime.GOOS == "linux" {
+		return 5 * time.Second
+	}
+	return 20 * time.Second
+}()
 
 var (
 	errClosed = errors.New("the desktop is closed")

@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"slices"
@@ -84,6 +85,20 @@ func TestWindowsFollowTheWindowManager(t *testing.T) {
 	if err := d.Focus(t.Context(), uint64(game.ID)); err == nil {
 		t.Error("a closed window took the focus")
 	}
+}
+
+func TestNoPressOnAStaleListing(t *testing.T) {
+	x, d := start(t, xvfb.Options{Bare: true}, Options{})
+	must(t, d.MoveTo(t.Context(), image.Pt(50, 50)))
+	list(t, d)
+	popup := x.OpenPane(xvfb.PaneOptions{Title: "popup", Content: image.Rect(0, 0, 99, 99), Popup: true})
+	err := d.Button(t.Context(), true)
+	if _, down := x.Pointer(); down || !errors.Is(err, sdk.ErrInterrupted) {
+		t.Fatalf("the press gave %v; down: %t", err, down)
+	}
+	list(t, d, "popup")
+	popup.SetTitle("a title moves nothing")
+	must(t, d.Button(t.Context(), true))
 }
 
 func BenchmarkPolling(b *testing.B) {

@@ -202,11 +202,13 @@ func TestDistrustsTheOldPictureAfterAResize(t *testing.T) {
 	inBubble(t, byTitle, func(_ *testing.T, b *bench) {
 		b.see(time.Second)
 		b.screen.Change(func(s *state) { s.Place(image.Rect(100, 50, 700, 550)) })
-		time.AfterFunc(150*time.Millisecond, func() { b.screen.Change(func(s *state) { s.Board = image.Rect(120, 60, 480, 420) }) })
+		time.AfterFunc(time.Second, func() { b.screen.Change(func(s *state) { s.Board = image.Rect(120, 60, 480, 420) }) })
 		start := time.Now()
-		if b.see(time.Second); time.Since(start) < 150*time.Millisecond {
+		if b.see(1500 * time.Millisecond); time.Since(start) < time.Second {
 			t.Error("the board was taken before the game had redrawn it")
 		}
+		b.screen.Change(func(s *state) { s.Place(image.Rect(100, 50, 750, 580)) }) // and the board stays as it is
+		b.see(redrawTime + 100*time.Millisecond)
 	})
 }
 

@@ -78,8 +78,8 @@ func (e *Eye) see(ctx context.Context, wait sdk.Wait) (glance, error) {
 
 // judge draws the lessons of a frame, and returns why it cannot be played on.
 func (e *Eye) judge(now time.Time, sight Sight, frame *Frame) *problem.Error {
-	if frame.State == sdk.AtRest && e.place.search.unanswered(now) {
-		frame.State = sdk.Moving // a grid that is a little off reads well too
+	if frame.State == sdk.AtRest && (e.place.search.unanswered(now) || now.Before(e.place.stale)) {
+		frame.State = sdk.Moving // a grid that is a little off reads well too, as does an old picture
 	}
 	if frame.State == sdk.Moving {
 		return errRestless

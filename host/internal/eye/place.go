@@ -14,6 +14,9 @@ import (
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
+// redrawTime is how long a game may go on showing its old picture in a resized window.
+const redrawTime = 2 * time.Second
+
 // A place is where the board is believed to be.
 type place struct {
 	layout  vision.Layout   // on the screen, as of when the window's content was at anchor
@@ -25,6 +28,7 @@ type place struct {
 	search   schedule
 	failure  *problem.Error // why the last search found nothing
 	stirred  time.Time      // when a search last found a board, but in motion
+	stale    time.Time      // until when a board in its old place may be a picture from before a resize
 	suspects sdk.Grid       // the reading that the last doubt came of
 	unknown  int            // unknown cells that a search has not explained away
 }
@@ -144,6 +148,7 @@ func (p *place) adopt(w sdk.Window) {
 func (p *place) reshaped() {
 	if p.seen {
 		p.search.doubt(time.Now(), wary)
+		p.stale = time.Now().Add(redrawTime)
 	}
 }
 

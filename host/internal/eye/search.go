@@ -57,12 +57,12 @@ func (e *Eye) search(ctx context.Context, sight Sight) error {
 	}
 	if e.reader == nil || best.Layout != p.layout {
 		e.options.Log.Info(fmt.Sprintf("found %d kinds on a board of %v", len(best.reader.Kinds()), best.Spot))
-		e.reader = best.reader
+		e.reader, p.stale = best.reader, time.Time{}
 	}
 	if p.layout = best.Layout; best.Window.ID != 0 {
 		p.adopt(best.Window)
 	}
-	p.unknown, p.search.wanted = best.reading.Grid.Count(sdk.Unknown), false
+	p.unknown, p.search.wanted = best.reading.Grid.Count(sdk.Unknown), began.Before(p.stale)
 	return nil
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gridpilot/gridpilot/host/internal/desktop/chord"
 	"github.com/gridpilot/gridpilot/host/internal/desktop/driver"
+	"github.com/gridpilot/gridpilot/sdk"
 )
 
 func (s *session) Pointer() (image.Point, error) {
@@ -30,6 +31,7 @@ func (s *session) fake(event, detail byte, at image.Point) error {
 
 func (s *session) MoveTo(p image.Point) error {
 	const absolute = 0
+	s.listing.relied = false
 	return s.failure("move the pointer", s.fake(xproto.MotionNotify, absolute, p))
 }
 
@@ -40,6 +42,10 @@ func (s *session) Button(down bool) error {
 	}
 	// XTEST presses physical buttons, which a left-handed mapping swaps.
 	mapping, err := xproto.GetPointerMapping(s.conn).Reply()
+	stale := s.listing.relied && s.listing.shuffles != s.shuffles.Load() // as of that round trip
+	if s.listing.relied = false; down && stale {
+		return sdk.ErrInterrupted
+	}
 	if err == nil {
 		main := 1 + max(0, slices.Index(mapping.Map, xproto.ButtonIndex1))
 		err = s.fake(event, byte(main), image.Point{})

@@ -35,8 +35,9 @@ type session struct {
 
 	pixels  pixels
 	listing listing
-	// changes counts the events after which the windows may be different.
-	changes atomic.Uint64
+	// changes counts the events after which the windows may be different, and shuffles those
+	// after which a click may go to another.
+	changes, shuffles atomic.Uint64
 	// keys receives keyboard events once a key is watched.
 	keys atomic.Pointer[keyWatcher]
 }
@@ -174,6 +175,7 @@ func (s *session) onEvent(packet []byte) {
 		}
 	default:
 		s.changes.Add(1)
+		s.shuffles.Add(1)
 	}
 }
 

@@ -32,6 +32,10 @@ type listing struct {
 	entries []entry
 	changes uint64
 	taken   time.Time
+	// relied says that the listing was handed out since the pointer was last used, when the
+	// session had counted this many shuffles.
+	relied   bool
+	shuffles uint64
 
 	mu sync.Mutex
 	// watched has the windows whose events we have asked for, true for those seen in this scan.
@@ -58,6 +62,7 @@ func (s *session) selectEvents(w xproto.Window, mask uint32) xproto.ChangeWindow
 func (s *session) Windows() ([]sdk.Window, error) {
 	focused, err := s.focusedTop() // a round trip, which brings in the events so far
 	l := &s.listing
+	l.relied, l.shuffles = true, s.shuffles.Load()
 	if changes := s.changes.Load(); err == nil && (changes != l.changes || time.Since(l.taken) > listingLife) {
 		var entries []entry
 		if entries, err = s.scan(); err == nil {
