@@ -208,8 +208,8 @@ func (p *player) countMove(ctx context.Context) error {
 	return p.host.Count(ctx, tally)
 }
 
+// act leaves a game that is over, waits out one that makes no sense, and plays in any other.
 func (p *player) act(ctx context.Context) error {
-	unsure := p.game.side() == rules.None
 	switch {
 	case p.game.over() || p.game.playsItself() && p.setup.CanRestart && !p.setup.DryRun:
 		if err := p.closeGame(ctx); err != nil {
@@ -223,7 +223,12 @@ func (p *player) act(ctx context.Context) error {
 		return p.show(ctx, "the stones that can be read make no gomoku game")
 	}
 	p.obscured = 0
-	switch {
+	return p.takeTurn(ctx)
+}
+
+// takeTurn clicks if a move is due, and again if the last click has brought no stone in time.
+func (p *player) takeTurn(ctx context.Context) error {
+	switch unsure := p.game.side() == rules.None; {
 	case p.still == probeTicks && !p.setup.DryRun && p.doubted == 0 && p.game.hangsOnOneStone():
 		p.game.reassign(them)
 		p.doubted = len(p.game.stones)

@@ -132,8 +132,8 @@ func (t *tracker) observe(reading sdk.Grid, pending *click, steady bool) (landed
 
 // reread settles the stones whose marks were illegible. One that turns out not to be there goes.
 func (t *tracker) reread(reading sdk.Grid) {
-	for i := len(t.stones) - 1; i >= 0; i-- {
-		c := t.stones[i].cell
+	for i, s := range slices.Backward(t.stones) {
+		c := s.cell
 		if t.marks.At(c) != sdk.Unknown {
 			continue
 		}
