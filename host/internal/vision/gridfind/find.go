@@ -21,7 +21,7 @@ const (
 	// maxTries bounds the seeds that are followed at each size of cell, and maxLearnt the cells
 	// that are learnt from. Together they bound the time taken.
 	maxTries, maxLearnt = 120, 6000
-	// least is the score that a clean board of 3×3 just reaches.
+	// least is the lowest score of a board of tiles, which a clean one of 3×3 just passes.
 	least = 0.35
 	// sure is the score from which no other board is looked for in the same place.
 	sure = 0.62
@@ -139,7 +139,7 @@ func distinct(boards []Candidate) (kept []Candidate) {
 		overlaps := func(k Candidate) bool {
 			return 4*pixels(k.Region.Intersect(c.Region)) > min(pixels(k.Region), pixels(c.Region))
 		}
-		if c.Score >= max(0.6*boards[0].Score, least) && !slices.ContainsFunc(kept, overlaps) {
+		if c.Score >= 0.6*boards[0].Score && !slices.ContainsFunc(kept, overlaps) {
 			kept = append(kept, c)
 		}
 	}

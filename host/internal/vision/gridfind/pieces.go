@@ -227,7 +227,8 @@ func patterned(grid sdk.Grid, named int) bool {
 		for _, count := range counts {
 			kept += slices.Max(count[:])
 		}
-		if 10*kept > 9*named {
+		// Chance alone keeps over half, and more when there are few pieces of each kind.
+		if float64(kept)/float64(named) > min(0.62+0.8*math.Sqrt(float64(len(counts))/float64(named)), 0.9) {
 			return true
 		}
 	}

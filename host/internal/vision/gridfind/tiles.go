@@ -193,11 +193,15 @@ func (f *field) findTiles(s seed, looks sdk.Looks) (boards []Candidate, covered 
 			return nil, covered
 		}
 	}
-	layout := l.layout()
-	if score := scoreTiles(reader.Read(f.picture, layout).Grid); score > 0 {
-		return []Candidate{{Layout: layout, Score: score}}, l
+	score := scoreTiles(reader.Read(f.picture, l.layout()).Grid)
+	if score < least {
+		return nil, covered
 	}
-	return nil, covered
+	// Finer cells that failed from here may yet succeed from a seed of their own.
+	if f.divisor(l) > 1 {
+		score = min(score, sure-0.01)
+	}
+	return []Candidate{{Layout: l.layout(), Score: score}}, l
 }
 
 func (f *field) align(l lattice) lattice {

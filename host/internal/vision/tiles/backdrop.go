@@ -63,7 +63,7 @@ func (s *Scene) isPlate(tone patch.Tone) bool {
 func surveyPlates(board *patch.Board) (plates [][3]uint8) {
 	var squares [2][]int
 	for i := range board.Cells {
-		parity := (i%board.Cols + i/board.Cols%board.Rows) % 2
+		parity := square(board, i)
 		squares[parity] = append(squares[parity], i)
 	}
 	for _, cells := range squares {
@@ -124,9 +124,10 @@ func surveyBackdrop(board *patch.Board) (backdrop Backdrop, grain int) {
 			grains = append(grains, patch.ToneOf(a[bin]).Minus(patch.ToneOf(b[bin])).Minus(shift).Size())
 		}
 	}
-	// Corners that belong to the piece change about as much as its middle, and only with it.
+	// Corners that belong to the piece change with its middle, and only with it.
 	pairs := int32(len(outer))
-	if 5*outerSum > 2*faceSum && outerSum > 6*pairs && (twins < 4 || 2*twinSum/twins < outerSum/pairs) {
+	follow := twins >= 4 && 2*twinSum/twins < outerSum/pairs
+	if follow && patch.Quantile(outer, 0.5) > 14 || 5*outerSum > 2*faceSum && outerSum > 6*pairs && (twins < 4 || follow) {
 		return Hidden, 0
 	}
 	grain = int(min(patch.Quantile(grains, 0.5), 20))

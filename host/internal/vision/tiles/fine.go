@@ -70,8 +70,9 @@ func (b *blur) apart(other *blur) float64 {
 	return math.Sqrt(float64(max(left, 0))/bins) / (10 + math.Sqrt(float64(xx+yy)/bins))
 }
 
-// distinct is how far apart the blurs of two kinds are at least.
-const distinct = 0.2
+// distinct is how far apart the blurs of two kinds are at least. Small cells are coarser, and
+// differ more within a kind.
+func (e *Eye) distinct() float64 { return 0.1 + 2.8/e.pitch }
 
 // prefers returns from 1 to -1 whether a cell is more like the first template or the second.
 func prefers(s *sight, first, second *template) float64 {
@@ -80,7 +81,7 @@ func prefers(s *sight, first, second *template) float64 {
 		return min(newBlur(&s.tones, s.ground.near, &t.clear).apart(t.blurred()), newBlur(&s.tones, t.ground.near, &t.clear).apart(t.blurred()))
 	}
 	toFirst, toSecond := gapTo(first), gapTo(second)
-	between := max(first.blurred().apart(second.blurred()), distinct)
+	between := max(first.blurred().apart(second.blurred()), 0.15)
 	return (toSecond*toSecond - toFirst*toFirst) / (between * between)
 }
 
@@ -125,5 +126,5 @@ func (e *Eye) split(board *patch.Board, cells []int, blurs map[int]*blur) (parts
 		centres = [2]*blur{first.blurred(), second.blurred()}
 	}
 	gap := centres[0].apart(centres[1])
-	return parts, gap > distinct && gap > 2.2*patch.Quantile(within, 0.6) && first.apart(second, binCap) > 0.15 && !keepApart(board, parts[0], parts[1], 7)
+	return parts, gap > e.distinct() && gap > 2.2*patch.Quantile(within, 0.6) && first.apart(second, binCap) > 0.15 && !keepApart(board, parts[0], parts[1])
 }

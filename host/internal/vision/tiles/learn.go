@@ -142,20 +142,21 @@ func (e *Eye) group(board *patch.Board, cells []int) patch.Group {
 // sameKind decides whether a set of cells is a larger set's kind in another state.
 func (e *Eye) sameKind(board *patch.Board, large, small []int, usual, other *specimen, gap float64) bool {
 	switch {
-	case gap < 5*e.limit && len(large) > 1 && usual.ground.usual.Minus(other.ground.usual).Size() > 12 && keepApart(board, large, small, 2) && usual.sharesCore(other):
+	case gap < 5*e.limit && len(large) > 2 && onOwnSquares(board, large, small) && usual.differsOnlyInGround(other):
 		return true
 	case gap > 3*e.limit && len(small) > 2:
 		return false
-	case gap < 0.9+1.8*e.scene.Noise, gap < 3*e.limit && usual.blurred().apart(other.blurred()) < distinct:
+	case gap < 0.9+1.8*e.scene.Noise, gap < 3*e.limit && usual.blurred().apart(other.blurred()) < e.distinct():
 		return true
 	case len(small) < 3:
 		return usual.gap(&other.sight, e.limit).matte <= 0.8*e.limit
 	}
-	return keepApart(board, large, small, 7)
+	return keepApart(board, large, small)
 }
 
-// sharesCore reports whether two looks agree wherever either is solid piece.
-func (s *specimen) sharesCore(other *specimen) bool {
+// differsOnlyInGround reports whether two looks have different backdrops, but agree wherever
+// either is solid piece.
+func (s *specimen) differsOnlyInGround(other *specimen) bool {
 	var core, same int32
 	for _, bin := range face {
 		if s.clear[bin.at] == 0 || other.clear[bin.at] == 0 {
@@ -164,17 +165,25 @@ func (s *specimen) sharesCore(other *specimen) bool {
 			}
 		}
 	}
-	return 10*same > 9*core
+	return 10*same > 9*core && s.ground.usual.Minus(other.ground.usual).Size() > 12
 }
+
+// onOwnSquares reports whether two sets stand on different colours of a chequered board.
+func onOwnSquares(board *patch.Board, a, b []int) bool {
+	likeFirst := func(i int) bool { return square(board, i) == square(board, a[0]) }
+	return !slices.ContainsFunc(b, likeFirst) && !slices.ContainsFunc(a, func(i int) bool { return !likeFirst(i) })
+}
+
+func square(board *patch.Board, i int) int { return (i%board.Cols + i/board.Cols%board.Rows) % 2 }
 
 // keepApart reports whether two sets of cells keep to their own squares, rows or columns more
 // than chance would have it. Kinds fall anywhere, so such sets differ by their ground, or by how
 // their places were rounded to pixels.
-func keepApart(board *patch.Board, a, b []int, coincidences int) bool {
+func keepApart(board *patch.Board, a, b []int) bool {
 	col := func(i int) int { return i % board.Cols }
 	row := func(i int) int { return i / board.Cols % board.Rows }
-	square := func(i int) int { return (col(i) + row(i)) % 2 }
-	for _, class := range []func(int) int{square, col, row} {
+	colour := func(i int) int { return square(board, i) }
+	for _, class := range []func(int) int{colour, col, row} {
 		inA, inB := map[int]bool{}, map[int]bool{}
 		for _, i := range a {
 			inA[class(i)] = true
@@ -183,7 +192,7 @@ func keepApart(board *patch.Board, a, b []int, coincidences int) bool {
 			inB[class(i)] = true
 		}
 		// Each cell that joins a class without mixing it is a coincidence.
-		if len(a)+len(b)-len(inA)-len(inB) >= coincidences && !slices.ContainsFunc(b, func(i int) bool { return inA[class(i)] }) {
+		if len(a)+len(b)-len(inA)-len(inB) >= 7 && !slices.ContainsFunc(b, func(i int) bool { return inA[class(i)] }) {
 			return true
 		}
 	}
