@@ -1,7 +1,6 @@
 package pbrain
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"io"
@@ -12,14 +11,12 @@ import (
 	"runtime"
 	"strings"
 	"time"
+
+	"github.com/gridpilot/gridpilot/plugins/gomoku/pbrain/internal/wire"
 )
 
-const (
-	// maxLine is where a line of the engine's is cut off.
-	maxLine = 4096
-	// endPatience is how long an engine has to obey END.
-	endPatience = 500 * time.Millisecond
-)
+// endPatience is how long an engine has to obey END.
+const endPatience = 500 * time.Millisecond
 
 // A process is a running engine.
 type process struct {
@@ -61,28 +58,18 @@ func startProcess(program string, args []string) (*process, error) {
 		return nil, err
 	}
 	p := &process{cmd: cmd, input: make(chan string, 64), lines: make(chan string, 256)}
-	go p.read(output)
+	go func() {
+		defer close(p.lines)
+		for line := range wire.Lines(output) {
+			p.lines <- line
+		}
+	}()
 	go func() {
 		for text := range p.input {
 			_, _ = io.WriteString(stdin, text) // an engine that takes no input gives no answer, and await reports that
 		}
 	}()
 	return p, nil
-}
-
-func (p *process) read(output io.Reader) {
-	defer close(p.lines)
-	r := bufio.NewReaderSize(output, maxLine)
-	for cutOff := false; ; {
-		line, more, err := r.ReadLine()
-		if err != nil {
-			return
-		}
-		if text := strings.TrimSpace(string(line)); text != "" && !cutOff {
-			p.lines <- text
-		}
-		cutOff = more
-	}
 }
 
 // send never waits for the engine to read, so one that is stuck cannot hold up its caller.

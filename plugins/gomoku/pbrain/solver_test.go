@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/gridpilot/gridpilot/internal/testrig"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/pbrain/internal/wire"
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
@@ -45,7 +46,7 @@ func fakeEngine(log string, answers []string) {
 				fmt.Fprintln(os.Stderr, "out of \x1b[31mluck")
 				os.Exit(3)
 			}
-			fmt.Print("MESSAGE \xff\x00\n\x03 4,4 \nDEBUG ", strings.Repeat(" ", maxLine-6), "3,3\n", answers[0], "\r\n")
+			fmt.Print("MESSAGE \xff\x00\n\x03 4,4 \nDEBUG ", strings.Repeat(" ", wire.MaxLine-6), "3,3\n", answers[0], "\r")
 			answers = answers[1:]
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gridpilot/gridpilot/plugins/gomoku/pbrain/internal/wire"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/search"
 )
 
@@ -45,7 +46,7 @@ func TestScripts(t *testing.T) {
 		"unfinished board":    {"START 9|BOARD|1,1,1", "OK|"},
 		"finished game":       {"START 9|BOARD|0,0,2|1,0,2|2,0,2|3,0,2|4,0,2|DONE", "OK|ERROR the game is over|"},
 		"unknown":             {"HELLO \x1b|INFO folder /tmp|INFO|YXSTOP", `UNKNOWN command "HELLO"|`},
-		"long line":           {strings.Repeat("x", 3*maxLine) + "|START 5", "UNKNOWN .{10,60}|OK|"},
+		"long line":           {strings.Repeat("x", 3*wire.MaxLine) + "|START 5", "UNKNOWN .{10,60}|OK|"},
 		"unsupported rule":    {"START 9|INFO rule 8|BEGIN|INFO rule 1|BEGIN", "OK|ERROR rule 8 is not supported.*|4,4|"},
 		"no time":             {"START 9|INFO timeout_turn 0|TURN 1,1|INFO timeout_turn 99999|INFO time_left -5|TURN 8,0", `OK|(\d,\d|){2}`},
 		"freestyle overline":  {"START 9|BOARD|0,0,1|1,0,1|2,0,1|4,0,1|5,0,1|DONE", "OK|3,0|"},
