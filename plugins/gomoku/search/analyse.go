@@ -15,7 +15,7 @@ import (
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-// So many moves get a score of their own, in the iterations up to choiceDepth.
+// So many moves get a score of their own, in the iteration choiceDepth.
 const choices, choiceDepth = 8, 3
 
 // forcedNodes is about half a second, in which a forced move may still turn out to win.
@@ -84,9 +84,10 @@ func (s *Solver) Analyse(ctx context.Context, pos *rules.Position, budget sdk.Bu
 		s.engine.Forget(s.Nodes)
 	}
 	level := levels[s.Level]
+	depth := min(cmp.Or(s.Depth, alphabeta.MaxDepth), cmp.Or(level.depth, alphabeta.MaxDepth))
 	limits := alphabeta.Limits{
-		Nodes: s.Nodes, Depth: min(cmp.Or(s.Depth, alphabeta.MaxDepth), cmp.Or(level.depth, alphabeta.MaxDepth)),
-		ForcedNodes: forcedNodes, Choices: choices, ChoiceDepth: choiceDepth,
+		Nodes: s.Nodes, Depth: depth,
+		ForcedNodes: forcedNodes, Choices: choices, ChoiceDepth: min(depth, choiceDepth),
 	}
 	if budget.Time > 0 {
 		limits.Deadline = start.Add(budget.Time - reserve(budget.Time))

@@ -159,25 +159,19 @@ func TestAnswerIsRankedAndRepeatable(t *testing.T) {
 }
 
 func TestBeatsClassicFromTheWorseSide(t *testing.T) {
-	for _, c := range []struct {
-		rule     rules.Rule
-		size     int
-		settings string
-	}{
-		{rules.Freestyle, 26, "{nodes: 3000}"}, {rules.Standard, 15, "{nodes: 3000}"}, {rules.Renju, 15, "{nodes: 3000}"},
-	} {
-		game, err := rules.NewGame(c.rule, c.size, sdk.Cell{X: c.size - 4, Y: c.size - 4})
+	for rule, size := range map[rules.Rule]int{rules.Freestyle: 26, rules.Standard: 15, rules.Renju: 15} {
+		game, err := rules.NewGame(rule, size, sdk.Cell{X: size - 4, Y: size - 4})
 		if err != nil {
 			t.Fatal(err)
 		}
-		players := map[rules.Stone]sdk.Engine{rules.Black: classic.New(), rules.White: engine(t, c.settings)}
+		players := map[rules.Stone]sdk.Engine{rules.Black: classic.New(), rules.White: engine(t, "{nodes: 3000}")}
 		for !game.Result().Over() {
 			if err := game.Play(solve(t, players[game.Side()], game.Position().SDK().String())[0].Cells[0]); err != nil {
 				t.Fatal(err)
 			}
 		}
 		if game.Result().Winner != rules.White {
-			t.Errorf("%v: %v\n%v", c.rule, game.Result(), game.Position().Board.Grid())
+			t.Errorf("%v: %v\n%v", rule, game.Result(), game.Position().Board.Grid())
 		}
 	}
 }

@@ -64,10 +64,7 @@ type Options struct {
 	// TableBytes is the size of the table of positions.
 	TableBytes int
 	Without    Heuristics
-	P          [32]float32
 }
-
-var DefaultP = [32]float32{0: 60, 1: 1.5, 2: 0.5, 3: 1.1, 4: 3, 5: 100, 6: 100, 7: 20, 8: 55, 9: 0, 10: 3, 11: 2, 12: 2.5, 13: 0.45, 14: 0.2, 15: 0.35, 16: 0.35, 17: 0.7, 18: 100, 19: 40, 20: 0.3, 21: 4, 22: 250, 23: 0.2, 24: 0.8, 25: 1}
 
 // Limits bound one search. Zero is no limit.
 type Limits struct {
@@ -76,7 +73,7 @@ type Limits struct {
 	Depth    int
 	// ForcedNodes is how long to go on, for the sake of the score, once only one move is left.
 	ForcedNodes int64
-	// Choices is how many moves get a true score, in iterations up to ChoiceDepth.
+	// Choices is how many moves get a score of their own, in the iteration ChoiceDepth.
 	Choices, ChoiceDepth int
 }
 
@@ -112,9 +109,6 @@ type Engine struct {
 
 // New returns an engine with all its memory in place.
 func New(options Options) *Engine {
-	if options.P[0] == 0 {
-		options.P = DefaultP
-	}
 	e := &Engine{Options: options, memory: make([]bucket, max(1, options.TableBytes/bucketBytes))}
 	for range options.Threads {
 		e.workers = append(e.workers, newWorker(e))

@@ -40,7 +40,7 @@ func (w *worker) leaf(value, beta, ply int) int {
 // fours looks for a win by continuous fours, and returns its score, or 0. It gives up after
 // some nodes, since a position rich in fours has more orders of them than can be tried.
 func (w *worker) fours(ply int) int {
-	return w.nextFour(ply, board.None, w.nodes+int64(w.P[0]))
+	return w.nextFour(ply, board.None, w.nodes+foursNodes)
 }
 
 // nextFour tries the fours that use the last one's stone, which keeps the search narrow.

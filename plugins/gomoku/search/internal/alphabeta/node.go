@@ -72,8 +72,8 @@ func (w *worker) search(n node) int {
 			return score
 		}
 	}
-	if known.move() == board.None && n.depth > 3 {
-		n.depth -= w.P[2]
+	if w.uses(Reductions) && known.move() == board.None && n.depth > 3 {
+		n.depth -= lessIfUnknown
 	}
 	return w.expand(n, known)
 }
@@ -86,7 +86,7 @@ func (w *worker) block(n node) int {
 		return -win + n.ply + 2
 	}
 	if w.uses(Extension) {
-		n.depth += w.P[3]
+		n.depth += moreForFour
 	}
 	w.play(p)
 	score := -w.search(n.child(n.depth - 1))
@@ -102,12 +102,12 @@ func (w *worker) prune(n node, known entry) (score int, ok bool) {
 		(stored > value && known.bound()&atLeast != 0 || stored < value && known.bound()&atMost != 0) {
 		value = stored
 	}
-	if w.uses(Razoring) && n.depth < w.P[4] && value+int(w.P[5]+w.P[6]*n.depth) < n.alpha {
+	if w.uses(Razoring) && n.depth < razorDepth && value+int(razorBase+razorPerPly*n.depth) < n.alpha {
 		return w.leaf(value, n.beta, n.ply), true
 	}
-	margin := w.P[7] + w.P[8]*n.depth
+	margin := futilityBase + futilityPerPly*n.depth
 	if w.stack[n.ply].threatened {
-		margin += w.P[9]
+		margin += futilityThreatened
 	}
 	if w.uses(Futility) && n.beta > -proven && value-int(margin) >= n.beta {
 		return (value + n.beta) / 2, true
@@ -162,14 +162,14 @@ func (w *worker) isLate(n node, count int, gap float32) bool {
 	if !w.uses(MoveCount) {
 		return false
 	}
-	return float32(count) >= w.P[10]+w.P[11]*n.depth || gap > w.P[12]+w.P[13]*n.depth
+	return float32(count) >= countBase+countPerPly*n.depth || gap > gapBase+gapPerPly*n.depth
 }
 
 // try searches the move that comes at place count in the order.
 func (w *worker) try(n node, p board.Point, count int, gap float32) int {
 	depth := n.depth - 1
-	if w.stack[n.ply].threatened {
-		depth += w.P[14]
+	if w.uses(Extension) && w.stack[n.ply].threatened {
+		depth += moreForThree
 	}
 	prefetch(w.table.bucket(w.board.HashAfter(p)))
 	w.play(p)
@@ -177,13 +177,13 @@ func (w *worker) try(n node, p board.Point, count int, gap float32) int {
 	if count > 1 {
 		var less float32
 		if w.uses(Reductions) && depth > 0 {
-			less = w.P[15]*logs[count]*logs[int(n.depth)+1] + w.P[16]*gap
+			less = lessByPlace*logs[count]*logs[int(n.depth)+1] + lessByGap*gap
 			if n.principal() {
-				less *= w.P[17]
+				less *= lessIfPrincipal
 			}
 		}
 		score = -w.search(n.scout(depth - less))
-		if score > n.alpha && less > w.P[20] {
+		if score > n.alpha && less > retryAbove {
 			score = -w.search(n.scout(depth))
 		}
 	}
@@ -200,7 +200,7 @@ func (w *worker) reward(n node, p board.Point, count int) {
 	if !w.uses(History) {
 		return
 	}
-	amount := min(int(w.P[18]*(n.depth+1)), 2000)
+	amount := min(int(historyPerPly*(n.depth+1)), historyLimit/4)
 	w.learn(p, amount)
 	for _, q := range f.tried[:min(count, len(f.tried))-1] {
 		w.learn(q, -amount)

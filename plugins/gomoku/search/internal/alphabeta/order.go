@@ -95,13 +95,8 @@ func (w *worker) rank(f *frame, moves []board.Point) {
 	f.ranked, f.next, f.likely, f.top = ranked, 0, likely, top
 }
 
-const (
-	historyShift = 6
-)
-
 // learn moves the mover's history of a point up or down, less so the nearer it is to its limit.
 func (w *worker) learn(p board.Point, amount int) {
 	h := &w.history[w.board.Side()][p%board.Points]
-	limit := int(w.P[1] * (nnue.Nat << historyShift))
-	*h += int16(amount - int(*h)*max(amount, -amount)/limit)
+	*h += int16(amount - int(*h)*max(amount, -amount)/historyLimit)
 }

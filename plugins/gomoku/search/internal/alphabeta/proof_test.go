@@ -103,7 +103,7 @@ func TestProofsHoldAgainstExhaustiveSearch(t *testing.T) {
 		for rule := range board.Renju + 1 {
 			b, x := endgame(random, rule, 9+random.IntN(6))
 			engine.Forget(0)
-			best := engine.Search(t.Context(), b, Limits{Nodes: 3000, ForcedNodes: 3000}, nil).Choices[0]
+			best := engine.Search(t.Context(), b, Limits{Nodes: 1 + random.Int64N(1500), ForcedNodes: 3000}, nil).Choices[0]
 			side, plies := rules.Black+rules.Stone(b.Side()), WinIn(best.Score)
 			if plies >= 5 {
 				long++

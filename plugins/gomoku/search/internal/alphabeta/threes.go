@@ -15,18 +15,17 @@ const failureSalt = 0x9e3779b97f4a7c15
 
 // attackRoot deepens the attack for as long as it has had less than its share of the nodes.
 func (w *worker) attackRoot() {
-	if score := w.roots[0].Score; !w.uses(Threes) || score < int(w.P[22]) || score > proven {
+	if score := w.roots[0].Score; !w.uses(Threes) || score < threesScore || score > proven {
 		return
 	}
-	for float32(w.attackNodes) < w.P[23]*float32(w.nodes) && w.attackDepth < MaxDepth && !w.stopped {
+	for float32(w.attackNodes) < threesShare*float32(w.nodes) && w.attackDepth < MaxDepth && !w.stopped {
 		before := w.nodes
 		w.attackDepth++
 		score, p := w.attack(0, float32(w.attackDepth))
 		w.attackNodes += w.nodes - before
 		if i := slices.IndexFunc(w.roots, func(c Choice) bool { return c.Point == p }); score > 0 && i >= 0 {
 			w.roots[i].Score, w.roots[i].Depth = score, w.depth
-			w.roots[0], w.roots[i] = w.roots[i], w.roots[0]
-			w.line = append(w.line[:0], p)
+			w.promote(i)
 			return
 		}
 	}
@@ -54,7 +53,8 @@ func (w *worker) attack(ply int, depth float32) (score int, move board.Point) {
 		if score := w.fours(ply); score > 0 || depth <= 0 {
 			return score, board.None
 		}
-		left -= w.P[25] * max(0, 1-float32(w.eval.Value())/(2*nnue.Logit))
+		// An attack that has spoilt the position seldom comes through.
+		left -= max(0, 1-float32(w.eval.Value())/(2*nnue.Logit))
 	}
 	if b.Count(foe, board.Winning) > 0 {
 		w.rank(f, b.AppendDefences(f.points[:0]))
@@ -63,10 +63,10 @@ func (w *worker) attack(ply int, depth float32) (score int, move board.Point) {
 	}
 	for f.next < len(f.ranked) {
 		p, gap := f.take()
-		if left < w.P[24]*gap {
+		if left < threesByGap*gap {
 			break
 		}
-		if score := w.tryAttack(p, ply, left-1-w.P[24]*gap); score > 0 {
+		if score := w.tryAttack(p, ply, left-1-threesByGap*gap); score > 0 {
 			w.table.store(b.Hash(), p, score, ply, 0, atLeast)
 			return score, p
 		}

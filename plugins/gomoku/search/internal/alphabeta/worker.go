@@ -122,96 +122,95 @@ func (w *worker) deepen(first int, report func()) {
 		if w.iterate(depth); w.stopped {
 			break
 		}
-		if w.depth = depth; depth > w.limits.ChoiceDepth {
+		w.depth = depth
+		if depth == w.limits.ChoiceDepth && w.roots[0].Score <= proven {
+			w.scoreChoices(depth)
+		} else if depth > 3 {
 			w.attackRoot()
 		}
 		report()
 		if isProven(w.roots[0].Score) {
 			sinceProof++ // a little more may find a shorter way
 		}
-		if sinceProof > 2 || depth >= 3 && w.total.Load() >= w.limits.ForcedNodes && w.hasNoChoice() || depth > b.Area()-b.Stones()+8 {
+		forced := depth >= 3 && w.nodes >= w.limits.ForcedNodes && !slices.ContainsFunc(w.roots[1:], Choice.mayHold)
+		if sinceProof > 2 || forced || b.Stones() == 0 || depth > b.Area()-b.Stones()+8 {
 			break
 		}
+	}
+	// A stop may come after the best move was refuted, and before another was found.
+	if i := slices.IndexFunc(w.roots, Choice.mayHold); i > 0 {
+		w.promote(i)
+		w.roots[0].Score, w.roots[0].Depth = -nnue.MaxValue, w.depth
 	}
 	w.checkLimits()
 }
 
-// hasNoChoice reports whether all moves but one are known to lose.
-func (w *worker) hasNoChoice() bool {
-	return !slices.ContainsFunc(w.roots[1:], func(c Choice) bool { return c.Score >= -proven })
-}
+func (c Choice) mayHold() bool { return c.Score >= -proven }
 
 // iterate searches to one depth, first in a narrow window around the last score.
 func (w *worker) iterate(depth int) {
-	exact := 1
-	if depth <= w.limits.ChoiceDepth {
-		exact = max(1, w.limits.Choices)
-	}
-	n, width := node{alpha: -infinity, beta: infinity, depth: float32(depth)}, int(w.P[19])
+	// Telling one proof from a shorter one is dear, so it waits until there is nothing else to do.
+	n, width := node{alpha: -proven, beta: proven, depth: float32(depth)}, aspiration
 	switch last := w.roots[0].Score; {
-	case exact == 1 && last > proven:
-		n.alpha = last - 1 // a proof is given up only for a shorter one
-		w.searchRoot(n, exact)
-		return
-	case exact == 1 && depth > 3 && !isProven(last):
+	case last > proven:
+		n.alpha, n.beta = last-1, infinity
+	case last < -proven:
+		n.alpha, n.beta = -infinity, infinity
+	case depth > 3:
 		n.alpha, n.beta = last-width, last+width
 	}
 	for {
-		score := w.searchRoot(n, exact)
+		score := w.searchRoot(n)
 		switch width *= 2; {
-		case w.stopped:
+		case w.stopped, score > n.alpha && score < n.beta, isProven(score), w.roots[0].Score > proven:
 			return
 		case score <= n.alpha:
-			n.alpha = max(score-width, -infinity)
-		case score >= n.beta:
-			n.beta = min(score+width, infinity)
+			n.alpha = max(score-width, -proven)
 		default:
-			return
+			n.beta = min(score+width, proven)
 		}
 	}
 }
 
-// searchRoot finds true scores for the best few moves, and brings those to the front in order.
-func (w *worker) searchRoot(n node, exact int) int {
-	best, found := -infinity, 0
-	for i := range w.roots {
-		c := &w.roots[i]
-		lost := best < -proven
-		if !lost && found >= exact && c.gap > w.P[21]+w.P[13]*n.depth || !lost && c.Score < -proven {
+// searchRoot searches the moves, and brings the best to the front.
+func (w *worker) searchRoot(n node) int {
+	best := -infinity
+	for i := 0; i < len(w.roots) && n.alpha < n.beta; i++ {
+		c := w.roots[i]
+		if best >= -proven && (!c.mayHold() || c.gap > rootGapBase+gapPerPly*n.depth) {
 			continue
 		}
-		count := i + 1
-		if i < exact {
-			count = 1
-		}
-		score := w.try(n, c.Point, count, c.gap)
+		score := w.try(n, c.Point, i+1, c.gap)
 		if w.stopped {
 			break
 		}
-		best = max(best, score)
-		if score <= n.alpha {
-			if score < -proven {
-				c.Score = score
-			}
-			continue
+		// Any move that holds out longer is better than a lost one, even below the window.
+		better := score > n.alpha || score > best && w.roots[0].Score < -proven
+		if better || score < -proven {
+			w.roots[i].Score, w.roots[i].Depth = score, int(n.depth)
 		}
-		c.Score, c.Depth = score, int(n.depth)
-		at := found
-		for at > 0 && w.roots[at-1].Score < score {
-			at--
+		if better {
+			w.promote(i)
+			w.line = append(w.line, w.stack[1].line...)
 		}
-		moved := *c
-		copy(w.roots[at+1:i+1], w.roots[at:i])
-		w.roots[at] = moved
-		if at == 0 {
-			w.line = append(append(w.line[:0], moved.Point), w.stack[1].line...)
-		}
-		if score >= n.beta {
-			break
-		}
-		if found++; found >= exact {
-			n.alpha = w.roots[exact-1].Score
-		}
+		best, n.alpha = max(best, score), max(n.alpha, score)
 	}
 	return best
+}
+
+// promote makes the ith move the best.
+func (w *worker) promote(i int) {
+	c := w.roots[i]
+	copy(w.roots[1:], w.roots[:i])
+	w.roots[0], w.line = c, append(w.line[:0], c.Point)
+}
+
+// scoreChoices gives the first few moves after the best a score of their own.
+func (w *worker) scoreChoices(depth int) {
+	for i := 1; i < min(w.limits.Choices, len(w.roots)); i++ {
+		c := &w.roots[i]
+		if score := w.try(node{alpha: -proven, beta: proven, depth: float32(depth)}, c.Point, 1, 0); !w.stopped {
+			c.Score, c.Depth = score, depth
+		}
+	}
 }
