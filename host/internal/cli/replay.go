@@ -43,7 +43,7 @@ solver, and lists where the results differ from the recorded ones. It needs no d
   gridpilot replay game.yaml before --set solver=greedy --gif before.gif`,
 	}, r.replay)
 	cmd.ValidArgsFunction = nil
-	cmd.Args = func(cmd *cobra.Command, args []string) error {
+	cmd.Args = func(_ *cobra.Command, args []string) error {
 		if len(args) != 2 {
 			return errors.New("replay needs the path of a config and that of a recording")
 		}

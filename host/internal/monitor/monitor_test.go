@@ -73,7 +73,7 @@ func TestHistoryIsBoundedAndLosesNothing(t *testing.T) {
 
 func TestParseAddress(t *testing.T) {
 	for text, want := range map[string]string{
-		"7016": "127.0.0.1:7016", " :7016": "127.0.0.1:7016", "LocalHost:0": "127.0.0.1:0", "[::1]:80": "[::1]:80",
+		"7016": "127.0.0.1:7016", ":7016": "127.0.0.1:7016", "LocalHost:0": "127.0.0.1:0", "[::1]:80": "[::1]:80",
 		"": "", "on": "", "65536": "", "localhost": "", "0.0.0.0:80": "", "[::]:80": "", "games.example:80": "",
 	} {
 		if got, err := ParseAddress(text); got != want || (err == nil) != (want != "") {

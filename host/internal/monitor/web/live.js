@@ -48,10 +48,11 @@ for (const type of ["pointerover", "pointerleave", "focusin", "focusout"]) {
 }
 
 /**
- * Shows a state at the next frame. A slow device skips to the latest.
+ * Shows a state's words at once, and the rest at the next frame. A slow device skips to the latest.
  * @param {State} next
  */
 export function showRun(next) {
+  showWords(next);
   queued = { ...next, picture: next.picture ?? queued?.picture ?? "" };
   if (!drawing) void drawQueued();
 }
@@ -68,7 +69,6 @@ async function drawQueued() {
     }
     state = next;
     repaint();
-    showWords(next);
     showLegend(next);
     showChoices(next);
     showOffers(next);
