@@ -19,7 +19,7 @@ const (
 
 	// Reductions: a later move loses depth by the logarithms of its place and of the depth, and
 	// by its gap. If it lost more than retryAbove and still looks good, it is searched again.
-	lessByPlace, lessByGap, lessIfPrincipal, retryAbove = 0.55, 0.58, 0.8, 0.5
+	lessByPlace, lessByGap, lessIfPrincipal, retryAbove = 0.55, 0.58, 0.7, 0.5
 	// lessIfUnknown is for a position in which no earlier search has found a good move.
 	lessIfUnknown = 0.8
 

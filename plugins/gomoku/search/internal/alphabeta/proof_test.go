@@ -12,7 +12,7 @@ import (
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-var endgames = flag.Int("endgames", 60, "positions a rule in TestProofsHoldAgainstExhaustiveSearch")
+var endgames = flag.Int("endgames", 150, "positions a rule in TestProofsHoldAgainstExhaustiveSearch")
 
 // An exhaustive search knows only package rules, and tries every legal move.
 type exhaustive struct {
@@ -111,7 +111,7 @@ func TestProofsHoldAgainstExhaustiveSearch(t *testing.T) {
 			holds := plies == 0 || plies < 0 && x.loses(side, question{plies: -plies})
 			for i, c := range x.empty {
 				if plies > 0 && board.At(c.X, c.Y) == best.Point {
-					holds = x.legal(c, side) && x.after(i, side, question{plies: plies}, x.loses)
+					holds = x.board.Wins(c, side) || x.legal(c, side) && x.after(i, side, question{plies: plies}, x.loses)
 				}
 			}
 			if !holds {

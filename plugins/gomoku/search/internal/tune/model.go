@@ -55,9 +55,9 @@ type model struct {
 	bare                   []group
 	barePool, bareGradient [2]vector
 	// Scratch vectors live here, because calls through a variable would move them to the heap.
-	pool, poolGradient            [2]vector
-	units, unitGradient           vector
-	ranks, weights, ranksGradient [size * size]float32
+	pool, poolGradient  [2]vector
+	units, unitGradient vector
+	ranks, weights      [size * size]float32
 }
 
 func newModel(random *rand.Rand) *model {
