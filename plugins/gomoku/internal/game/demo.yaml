@@ -1,5 +1,5 @@
 game: gomoku
-solver: {use: search, level: medium, time: 100ms}
+solver: {use: search, time: 100ms}
 delays: {think: 150ms}
 limits: {time: 30s}
 gomoku:

@@ -45,10 +45,9 @@ func (l *ledger) update(ctx context.Context, state match.State) error {
 	var news []string
 	known := len(l.games)
 	l.games = append(l.games[:l.earlier], state.Finished...)
+	justEnded := l.started && len(l.games) > known
 	if !l.started {
 		news = introduce(state)
-	} else if len(l.games) > known {
-		news = append(news, report.Verdict(l.games))
 	}
 	if !l.joined && state.Link != nil && state.Link.Phase == match.Up {
 		l.joined, news = true, append(news, "connected: "+lineUp(state))
@@ -68,6 +67,9 @@ func (l *ledger) update(ctx context.Context, state match.State) error {
 	l.started, l.folder, l.moves = true, state.Folder, 0
 	if tally.Moves > 0 || tally.Details != nil {
 		errs = append(errs, l.host.Count(ctx, tally))
+	}
+	if justEnded {
+		errs = append(errs, l.host.Say(ctx, report.Verdict(l.games)))
 	}
 	return errors.Join(errs...)
 }
