@@ -25,9 +25,11 @@ import (
 )
 
 const (
-	// A plugin is pinged each pingEvery, and is hung once it has let hangPings of those pass.
+	// A plugin is pinged each pingEvery, and is hung once it has let hangPings of those pass. On
+	// an overloaded machine, up to busyPings do not count while it waits its turn.
 	pingEvery = 150 * time.Millisecond
 	hangPings = 10
+	busyPings = 100
 	// callTime bounds a call that should not take long at all.
 	callTime = 10 * time.Second
 )
@@ -146,12 +148,12 @@ func (p *Process) watch() {
 	ticker := time.NewTicker(pingEvery)
 	defer ticker.Stop()
 	answered := make(chan struct{}, 1)
-	for waited := 0; ; {
+	for waited, excused := 0, 0; ; {
 		select {
 		case <-p.launcher.child.Done():
 			return
 		case <-answered:
-			waited = 0
+			waited, excused = 0, 0
 		case <-ticker.C:
 			if waited++; waited == 1 {
 				go func() {
@@ -159,7 +161,9 @@ func (p *Process) watch() {
 						answered <- struct{}{}
 					}
 				}()
-			} else if waited > hangPings {
+			} else if excused < busyPings && p.launcher.child.Busy() {
+				excused++
+			} else if waited-excused > hangPings {
 				p.Hung(fmt.Sprintf("it did not answer for %v", hangPings*pingEvery))
 				return
 			}
