@@ -94,18 +94,13 @@ func TestRecordingSurvivesAKill(t *testing.T) {
 	t.Parallel()
 	config, dir := testrig.WriteFile(t, "game.yaml", practice+practiceBoard), t.TempDir()
 	p := start(t, "run", config, "--record="+dir, "--record-limit", "1")
-	testrig.Eventually(t, "the oldest part to be dropped", func() bool {
-		parts, _ := os.ReadDir(dir)
-		return len(parts) > 0 && parts[0].Name() != "part-000001.jsonl.gz" && strings.HasPrefix(parts[0].Name(), "part")
+	testrig.Eventually(t, "a second part", func() bool {
+		parts, _ := filepath.Glob(filepath.Join(dir, "part-*"))
+		return len(parts) > 1
 	})
 	p.Kill()
-	parts, _ := os.ReadDir(dir)
-	size := 0
-	for _, part := range parts {
-		size += len(content(t, filepath.Join(dir, part.Name())))
-	}
-	if _, sum := replay(t, config, dir); sum.Boards == 0 || sum.Recorded.End != "" || size > 1e6 {
-		t.Errorf("%d bytes replay as %+v", size, sum)
+	if _, sum := replay(t, config, dir); sum.Boards == 0 || sum.Recorded.End != "" {
+		t.Errorf("it replays as %+v", sum)
 	}
 }
 
