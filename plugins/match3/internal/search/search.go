@@ -10,7 +10,6 @@ import (
 	"context"
 	"runtime"
 
-	"github.com/gridpilot/gridpilot/plugins/match3/internal/core"
 	"github.com/gridpilot/gridpilot/plugins/match3/rules"
 	"github.com/gridpilot/gridpilot/sdk"
 )
@@ -46,7 +45,7 @@ func (s *Lookahead) Validate() error { return checkScoring(s.Scoring) }
 
 // Solve ranks every legal swap. A score is how many points the swap trails the best.
 func (s *Lookahead) Solve(ctx context.Context, pos sdk.Position, budget sdk.Budget) ([]sdk.Move, error) {
-	m, err := modelFor(len(core.Kinds(pos.Grid)))
+	m, err := modelFor(pos.Grid)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +73,7 @@ func (s *Survival) Validate() error { return checkScoring(s.Scoring) }
 
 // Solve ranks every legal swap. The fewer there are, the longer it thinks.
 func (s *Survival) Solve(ctx context.Context, pos sdk.Position, budget sdk.Budget) ([]sdk.Move, error) {
-	m, err := modelFor(len(core.Kinds(pos.Grid)))
+	m, err := modelFor(pos.Grid)
 	if err != nil {
 		return nil, err
 	}

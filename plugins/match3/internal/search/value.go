@@ -10,6 +10,7 @@ import (
 
 	"github.com/gridpilot/gridpilot/plugins/match3/internal/core"
 	"github.com/gridpilot/gridpilot/plugins/match3/rules"
+	"github.com/gridpilot/gridpilot/sdk"
 )
 
 // The features of a board after a move are its patterns, and then these.
@@ -74,6 +75,12 @@ type fitted struct {
 	Weights weights `json:"weights"`
 }
 
+func (f fitted) times(factor float64) fitted {
+	scaled := fitted{Par: factor * f.Par}
+	scaled.Weights.add(&f.Weights, factor)
+	return scaled
+}
+
 // The scorings that have a value function. Any other is taken for a mix of the two.
 var (
 	byPiece = rules.Scoring{Piece: 1, Cascade: 1}
@@ -119,12 +126,20 @@ var models = sync.OnceValues(func() (map[int]*model, error) {
 	return byKinds, err
 })
 
-func modelFor(kinds int) (*model, error) {
+// modelFor returns the model of the 8×8 game that is about as lively as this one. Cascades die
+// out on a small board as they do among more kinds: half the cells count as one kind more.
+func modelFor(g sdk.Grid) (model, error) {
 	byKinds, err := models()
 	if err != nil {
-		return nil, fmt.Errorf("reading the built-in value function: %w", err)
+		return model{}, fmt.Errorf("reading the built-in value function: %w", err)
 	}
-	return byKinds[min(max(kinds, fewestKinds), mostKinds)], nil
+	kinds := len(core.Kinds(g)) + max(0, int(math.Round(math.Log2(64/float64(len(g.Pieces))))))
+	m := *byKinds[min(max(kinds, fewestKinds), mostKinds)]
+	if kinds > mostKinds { // a pattern is worth less, the more seldom a new piece completes it
+		fade := math.Pow(mostKinds/float64(kinds), 2)
+		m.Pieces, m.Steps = m.Pieces.times(fade), m.Steps.times(fade)
+	}
+	return m, nil
 }
 
 // UnmarshalJSON reads the weights by the names of their features.
