@@ -33,12 +33,11 @@ func truthOf(t *testing.T, picture string) (want truth) {
 	return want
 }
 
-func gridpilot(t *testing.T, into any, args ...string) int {
+func gridpilot(t *testing.T, into any, args ...string) {
 	t.Helper()
 	p := testrig.Start(t, testrig.Gridpilot(t, append(args, "--json")...))
-	status := p.Wait()
+	p.Wait()
 	p.LastJSON(into)
-	return status
 }
 
 func TestScreenshots(t *testing.T) {

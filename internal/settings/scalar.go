@@ -35,7 +35,7 @@ func decodeScalar(node *yaml.Node, f field) error {
 		return err
 	}
 	v := f.value
-	if u, ok := v.Addr().Interface().(encoding.TextUnmarshaler); ok {
+	if u, ok := reflect.TypeAssert[encoding.TextUnmarshaler](v.Addr()); ok {
 		return u.UnmarshalText([]byte(text))
 	}
 	if v.Kind() == reflect.String {

@@ -64,7 +64,7 @@ func (c Codec) schema(f field) Schema {
 	v := f.value
 	element := func() field { return field{tag: f.tag, value: reflect.New(v.Type().Elem()).Elem()} }
 	form, hasForm := c[v.Type()]
-	_, isText := v.Addr().Interface().(encoding.TextUnmarshaler)
+	_, isText := reflect.TypeAssert[encoding.TextUnmarshaler](v.Addr())
 	var s Schema
 	switch {
 	case hasForm:
@@ -119,7 +119,7 @@ func (c Codec) value(v reflect.Value) any {
 		return time.Duration(v.Int()).String()
 	}
 	if v.CanInterface() {
-		if m, ok := v.Interface().(encoding.TextMarshaler); ok {
+		if m, ok := reflect.TypeAssert[encoding.TextMarshaler](v); ok {
 			return m
 		}
 	}

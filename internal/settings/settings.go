@@ -80,7 +80,7 @@ func (c Codec) decode(node *yaml.Node, f field) error {
 		}
 		return c.decode(node, field{f.key, f.tag, v.Elem()})
 	}
-	if _, isText := v.Addr().Interface().(encoding.TextUnmarshaler); !isText {
+	if _, isText := reflect.TypeAssert[encoding.TextUnmarshaler](v.Addr()); !isText {
 		switch v.Kind() {
 		case reflect.Struct, reflect.Map:
 			return c.decodeMapping(node, f)

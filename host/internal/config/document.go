@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -44,8 +45,8 @@ func (d document) fault(err error) error {
 // place says where a key was given: in an override, or on a line of the file.
 func (d document) place(key string) string {
 	keyNode, value := lookup(d.file, key)
-	for i := len(d.overrides) - 1; i >= 0; i-- {
-		if o := d.overrides[i]; within(key, o.key) || value == nil && within(o.key, key) {
+	for _, o := range slices.Backward(d.overrides) {
+		if within(key, o.key) || value == nil && within(o.key, key) {
 			return o.origin
 		}
 	}

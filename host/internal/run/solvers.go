@@ -93,7 +93,7 @@ func (all *solvers) close(ctx context.Context) {
 
 func (h *host) OpenSolver(ctx context.Context, req *pb.OpenSolverRequest) (reply *pb.OpenedSolver, err error) {
 	defer h.call()()
-	defer func() { h.remember(err) }()
+	defer func() { err = h.remember(err) }()
 	kit := h.s.Kit()
 	s := &solver{asked: req.GetSection(), live: !req.GetForfeit()}
 	start, fingerprint, err := h.solvers.starter(kit, s.asked)
