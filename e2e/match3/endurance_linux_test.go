@@ -2,6 +2,7 @@ package match3_test
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"image"
 	"os"
@@ -157,13 +158,12 @@ func footprintOf(t *testing.T, p *testrig.Process) (f footprint) {
 	return f
 }
 
-// TestSoak finds leaked goroutines by their stacks: one a move would be 100 MiB in the long form.
+var soakMoves = flag.Int("moves", 50, "the length of the soak")
+
+// TestSoak finds leaked goroutines by their stacks: one a move would be 100 MiB in 50,000 moves.
 func TestSoak(t *testing.T) {
 	t.Parallel()
-	moves := 50
-	if *long {
-		moves = 50_000
-	}
+	moves := *soakMoves
 	p := testrig.Start(t, testrig.Gridpilot(t, runArgs(practice(t, 8, "clock: 24h"), "solver={use: lookahead, nodes: 200}", "restart=[{key: ctrl+n}]")...))
 	var first footprint
 	for fifth := 1; fifth <= 5; fifth++ {
@@ -173,8 +173,8 @@ func TestSoak(t *testing.T) {
 		if fifth == 1 {
 			first = now
 		}
-		// Heaps are still finding their size in the short form.
-		if now.Processes != first.Processes || now.Handles > first.Handles+4 || *long && now.KiB > first.KiB*5/4 {
+		// Heaps are still finding their size in a short soak.
+		if now.Processes != first.Processes || now.Handles > first.Handles+4 || moves >= 1000 && now.KiB > first.KiB*5/4 {
 			t.Errorf("it grew from %+v", first)
 		}
 	}

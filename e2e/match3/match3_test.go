@@ -10,7 +10,7 @@ import (
 	"github.com/gridpilot/gridpilot/internal/testrig"
 )
 
-var long = flag.Bool("long", false, "run the measured runs and the soak at full length")
+var long = flag.Bool("long", false, "run the measured runs at full length")
 
 // A summary is the last line of a run.
 type summary struct {
