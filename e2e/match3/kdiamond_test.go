@@ -52,7 +52,7 @@ func TestKDiamondPoints(t *testing.T) {
 			t.Run("lookahead", play(&lookahead, "solver={use: lookahead, scoring: {piece: 0, step: 1}}"))
 		})
 	}
-	if classic > 0 {
+	if classic > 0 && lookahead > 0 {
 		t.Logf("lookahead made %.2f times the points of classic", float64(lookahead)/float64(classic))
 	}
 }
