@@ -81,6 +81,7 @@ type Eye struct {
 	learner learner
 	rest    restTracker
 	picture *image.RGBA
+	memo    memo
 
 	played   played    // the board that Await last returned
 	lostFrom time.Time // since when no board has been at rest; zero while one is

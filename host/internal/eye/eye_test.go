@@ -162,7 +162,7 @@ func TestBoardInMotionFromTheStartIsNotLost(t *testing.T) {
 		go func() {
 			for seed := range uint64(35) {
 				time.Sleep(200 * time.Millisecond)
-				b.screen.Change(func(s *state) { s.Grid = displaytest.Deal(seed) })
+				b.screen.Change(func(s *state) { s.Grid = displaytest.Deal(35 - seed) })
 			}
 		}()
 		if board, err := b.Await(t.Context(), sdk.Wait{Timeout: 6 * time.Second}); err != nil || board.State != sdk.Moving {

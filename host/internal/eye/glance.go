@@ -3,6 +3,8 @@ package eye
 import (
 	"context"
 	"errors"
+	"hash/crc32"
+	"image"
 	"time"
 
 	"github.com/gridpilot/gridpilot/host/internal/calibration"
@@ -113,9 +115,32 @@ func (e *Eye) read(ctx context.Context, layout vision.Layout) (Frame, error) {
 	}
 	e.picture = picture
 	captured := time.Now()
-	reading := e.reader.Read(picture, layout)
+	reading := e.memo.read(e.reader, picture, layout)
 	return Frame{
 		Picture: picture, Layout: layout, Reading: reading, Kinds: e.reader.Kinds(),
 		CaptureTime: captured.Sub(began), ReadTime: time.Since(captured),
 	}, nil
+}
+
+// A memo spares the reader a picture that it has just read twice, as most pictures are.
+type memo struct {
+	key     memoKey
+	reading vision.Reading
+}
+
+type memoKey struct {
+	reader *vision.Reader
+	layout vision.Layout
+	pixels uint32
+}
+
+func (m *memo) read(reader *vision.Reader, picture *image.RGBA, layout vision.Layout) vision.Reading {
+	key := memoKey{reader, layout, crc32.ChecksumIEEE(picture.Pix)}
+	// An unsettled picture may read differently once the reader has been told to tolerate it.
+	if key != m.key || m.reading.Motion > 0 || m.reading.Unsettled != "" {
+		m.key, m.reading = key, reader.Read(picture, layout)
+	}
+	reading := m.reading
+	reading.Grid = reading.Grid.Clone()
+	return reading
 }
