@@ -25,8 +25,8 @@ for target in $targets; do
 	CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -trimpath -ldflags "-s -w -X main.version=$version" -o "$stage/$name/" ./...
 	mkdir "$stage/$name/configs"
 	find configs -maxdepth 1 -type f ! -name '*.go' -exec cp {} "$stage/$name/configs/" \;
-	cp -R docs ./*.md "$stage/$name/"
-	[ ! -e LICENSE ] || cp LICENSE "$stage/$name/"
+	cp -R docs "$stage/$name/"
+	find . -maxdepth 1 \( -name '*.md' -o -name 'LICENSE*' \) -exec cp {} "$stage/$name/" \;
 	if [ "$os" = windows ]; then
 		# Git writes the zip file, so that nothing needs installing.
 		git init -q --bare "$stage/git"

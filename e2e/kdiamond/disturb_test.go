@@ -43,8 +43,11 @@ var disturbances = []disturbance{
 	}},
 	{"cover", func(tb *table, r *rand.Rand) {
 		board := tb.game.Board()
-		over := board.Inset(r.IntN(board.Dx() / 4))
-		pane := tb.x.OpenPane(xvfb.PaneOptions{Title: "letter", Content: over, Pixel: r.Uint32N(1 << 24), Popup: r.IntN(2) == 0})
+		letter := xvfb.PaneOptions{Title: "letter", Content: board.Inset(r.IntN(board.Dx() / 4)), Pixel: r.Uint32N(1 << 24), Popup: r.IntN(2) == 0}
+		pane := tb.x.OpenPane(letter)
+		if !letter.Popup {
+			pane.Activate() // the window manager may open it behind one that is being clicked in
+		}
 		tb.audit(board)
 		time.Sleep(lasting)
 		tb.audit()

@@ -110,11 +110,11 @@ func TestRestToFirstPointerEvent(t *testing.T) {
 	var took []time.Duration
 	for n := 1; n <= *moves; n++ {
 		time.Sleep(100*time.Millisecond + time.Duration(b.rand.IntN(20000))*time.Microsecond) // the game's animation
-		before := len(b.Motions())
 		rest := b.deal()
 		time.Sleep(2 * settle) // our own polling would be in the way
 		awaitMove(n)
-		took = append(took, b.Motions()[before].Sub(rest)-settle)
+		motions := b.Motions()
+		took = append(took, motions[slices.IndexFunc(motions, rest.Before)].Sub(rest)-settle)
 	}
 	if clicks := len(b.Clicks()); clicks != *moves+1 {
 		t.Errorf("%d presses for %d boards", clicks, *moves+1)
