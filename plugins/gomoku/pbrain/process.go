@@ -2,6 +2,7 @@ package pbrain
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -26,6 +27,8 @@ type process struct {
 	lines    chan string
 	lastLine string
 }
+
+var errSilent = errors.New("it did not answer")
 
 // An exitError says that the engine ended while an answer was due.
 type exitError struct{ status, request, lastWords string }
@@ -88,7 +91,7 @@ func (p *process) await(ctx context.Context, patience time.Duration, request str
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		case <-timeout:
-			return nil, fmt.Errorf("it did not answer %s within %v%s", request, patience, p.lastWords())
+			return nil, fmt.Errorf("%w %s within %v%s", errSilent, request, patience, p.lastWords())
 		case line, ok := <-p.lines:
 			if !ok {
 				return nil, &exitError{p.cmd.ProcessState.String(), request, p.lastWords()}

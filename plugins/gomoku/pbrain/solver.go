@@ -32,9 +32,8 @@ const (
 	startPatience = 10 * time.Second
 	// aboutPatience is shorter, as some engines never answer ABOUT.
 	aboutPatience = 2 * time.Second
-	// breath is the least time between an engine's move and the next command. Some drop what
-	// arrives while they are still tidying up.
-	breath = 10 * time.Millisecond
+	// knockEvery is how often ABOUT is repeated to an engine that may have dropped it.
+	knockEvery = 20 * time.Millisecond
 )
 
 // A Solver runs one outside engine.
@@ -45,11 +44,11 @@ type Solver struct {
 	Reserve  time.Duration    `yaml:"reserve" min:"0s" max:"1m" doc:"added to the time that the engine is told, for one that keeps some back"`
 	Patience time.Duration    `yaml:"patience" min:"10ms" max:"1m" doc:"how long past its time the engine may stay silent before it counts as hung"`
 
-	process *process
-	// known is the board as the engine has it after its last move, which it made as side at movedAt.
-	known   rules.Board
-	side    rules.Stone
-	movedAt time.Time
+	process      *process
+	answersAbout bool
+	// known is the board as the engine has it after its last move, which it made as side.
+	known rules.Board
+	side  rules.Stone
 }
 
 // New returns a solver that still needs its Engine set.
@@ -88,6 +87,7 @@ func (s *Solver) Start(ctx context.Context, _ uint64) error {
 	if _, crashed := errors.AsType[*exitError](err); crashed || ctx.Err() != nil {
 		return s.fault(err)
 	}
+	s.answersAbout = err == nil
 	return nil
 }
 
@@ -130,13 +130,15 @@ func (s *Solver) Solve(ctx context.Context, pos sdk.Position, budget sdk.Budget)
 	if err != nil {
 		return nil, s.fault(err)
 	}
-	s.known, s.side, s.movedAt = position.Board, position.Side, time.Now()
+	s.known, s.side = position.Board, position.Side
 	s.known.Set(move, position.Side)
 	return []sdk.Move{{Cells: []sdk.Cell{move}}}, nil
 }
 
 func (s *Solver) ask(ctx context.Context, pos *rules.Position, limit time.Duration) (sdk.Cell, error) {
-	time.Sleep(time.Until(s.movedAt.Add(breath)))
+	if err := s.knock(ctx); err != nil {
+		return sdk.Cell{}, err
+	}
 	var request []string
 	if reply, ok := s.onlyNews(pos); ok {
 		request = []string{"TURN " + reply.String()}
@@ -161,6 +163,24 @@ func (s *Solver) ask(ctx context.Context, pos *rules.Position, limit time.Durati
 		return sdk.Cell{}, fmt.Errorf("it played the illegal move %v: %w", move, err)
 	}
 	return move, nil
+}
+
+// knock waits until an engine that has moved listens again. Some drop the words that arrive
+// while they tidy up after a move, and ABOUT is a word that can be lost or repeated.
+func (s *Solver) knock(ctx context.Context) error {
+	if !s.answersAbout || s.side == rules.None {
+		return nil
+	}
+	for start := time.Now(); ; {
+		s.process.send("ABOUT")
+		_, err := s.process.await(ctx, knockEvery, "ABOUT", aboutReply)
+		if !errors.Is(err, errSilent) {
+			return err
+		}
+		if time.Since(start) > s.Patience {
+			return nil // the request itself will show whether it hangs
+		}
+	}
 }
 
 // onlyNews returns the opponent's stone, if that is all that the engine does not know of pos.

@@ -29,8 +29,15 @@ func TestMain(m *testing.M) {
 func fakeEngine(log string, answers []string) {
 	fmt.Print("a banner\r\n")
 	var heard []byte
+	deaf := false // like some real engines, it drops the line after its move
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
-		heard = append(heard, lines.Text()+"|"...)
+		if deaf {
+			deaf = false
+			continue
+		}
+		if lines.Text() != "ABOUT" {
+			heard = append(heard, lines.Text()+"|"...)
+		}
 		if os.WriteFile(log, heard, 0o600) != nil {
 			return
 		}
@@ -47,7 +54,7 @@ func fakeEngine(log string, answers []string) {
 				os.Exit(3)
 			}
 			fmt.Print("MESSAGE \xff\x00\n\x03 4,4 \nDEBUG ", strings.Repeat(" ", wire.MaxLine-6), "3,3\n", answers[0], "\r")
-			answers = answers[1:]
+			answers, deaf = answers[1:], true
 		}
 	}
 }
@@ -90,7 +97,7 @@ func TestConversation(t *testing.T) {
 		}
 	}
 	const game, clock = "INFO timeout_match 0|INFO thread_num 2|", "INFO timeout_turn 70|INFO time_left 2147483647|"
-	want := "ABOUT|START 5|INFO rule 0|" + game + clock + "BEGIN|" + clock + "TURN 1,0|" +
+	want := "START 5|INFO rule 0|" + game + clock + "BEGIN|" + clock + "TURN 1,0|" +
 		"START 5|INFO rule 4|" + game + clock + "BOARD|4,0,2|2,0,1|0,0,2|DONE|"
 	if got := heard(); got != want {
 		t.Errorf("the engine heard\n%s, want\n%s", got, want)
