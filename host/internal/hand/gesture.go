@@ -8,8 +8,12 @@ import (
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-// dragSteps is the number of steps from one point of a drag to the next.
-const dragSteps = 4
+const (
+	// dragSteps is the number of steps from one point of a drag to the next.
+	dragSteps = 4
+	// frozenTime is how long the pointer may take to obey a move.
+	frozenTime = time.Second
+)
 
 // A Guard is asked just before each press at a point, and stops the gesture with an error.
 type Guard func(ctx context.Context, p image.Point) error
@@ -92,11 +96,20 @@ func (s *Stroke) act(call func(context.Context) error) {
 	}
 }
 
-// Move puts the pointer at p.
+// Move puts the pointer at p, and waits for it to leave where it was. A window manager freezes
+// it after a press until it has passed that on, which must not be taken for the person's doing.
 func (s *Stroke) Move(p image.Point) {
 	s.act(func(ctx context.Context) error {
+		from := s.h.at
 		s.h.at = p
-		return s.h.screen.MoveTo(ctx, p)
+		err := s.h.screen.MoveTo(ctx, p)
+		for began := time.Now(); err == nil && !near(from, p) && ctx.Err() == nil && time.Since(began) < frozenTime; s.Pause(time.Millisecond) {
+			var now image.Point
+			if now, err = s.h.screen.Pointer(ctx); !near(now, from) {
+				break
+			}
+		}
+		return err
 	})
 }
 

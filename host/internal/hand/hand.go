@@ -90,8 +90,7 @@ func (h *Hand) notice(ctx context.Context) error {
 		h.known = h.known && !display.Away(err)
 		return err
 	}
-	d := p.Sub(h.at)
-	if h.known && max(d.X, -d.X, d.Y, -d.Y) <= slack {
+	if h.known && near(p, h.at) {
 		return nil
 	}
 	if h.known {
@@ -105,6 +104,11 @@ func (h *Hand) notice(ctx context.Context) error {
 		h.release()
 	}
 	return nil
+}
+
+func near(a, b image.Point) bool {
+	d := a.Sub(b)
+	return max(d.X, -d.X, d.Y, -d.Y) <= slack
 }
 
 func (h *Hand) release() {

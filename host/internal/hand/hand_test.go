@@ -82,6 +82,24 @@ func TestLetsGoForThePersonAndResumes(t *testing.T) {
 	})
 }
 
+// A lagging screen obeys a move only after a while, as under a window manager's grab.
+type lagging struct{ *displaytest.Screen }
+
+func (l lagging) MoveTo(ctx context.Context, p image.Point) error {
+	time.AfterFunc(50*time.Millisecond, func() { _ = l.Screen.MoveTo(ctx, p) })
+	return nil
+}
+
+func TestAFrozenPointerIsNotThePerson(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		b := bench{screen: displaytest.New()}
+		b.Hand = New(lagging{b.screen}, displaytest.Config(t, ""))
+		if err := b.drag(t.Context(), 1); err != nil || b.Taken() || !slices.Equal(b.screen.Now().Releases, []image.Point{to}) {
+			t.Errorf("%v, and the screen is %+v", err, b.screen.Now().Releases)
+		}
+	})
+}
+
 func TestNoticesASlowCreep(t *testing.T) {
 	inBubble(t, "", func(t *testing.T, b bench) {
 		for range 10 {
