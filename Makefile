@@ -20,12 +20,14 @@ build:
 demo: build
 	bin/gridpilot demo
 
-# The race detector makes loops over pixels so slow that timed games cannot be played. The binaries
-# leave it out of vision, which has no state that goroutines share; vision's own tests keep it.
+# The race detector makes loops over pixels so slow that timed games cannot be played, so it leaves
+# out vision, which starts no goroutine.
+RACE := -race -gcflags=./host/internal/vision/...=-race=false
+
 test:
 	@scripts/need-packages.sh $(PACKAGES)
-	go build -race -gcflags=./host/internal/vision/...=-race=false -o bin/race/ ./...
-	TEST_GRIDPILOT_DESKTOP=1 TEST_GRIDPILOT_BIN="$(CURDIR)/bin/race" go test -race -count=1 -timeout=12m ./...
+	go build $(RACE) -o bin/race/ ./...
+	TEST_GRIDPILOT_DESKTOP=1 TEST_GRIDPILOT_BIN="$(CURDIR)/bin/race" go test $(RACE) -count=1 -timeout=12m ./...
 
 test-windows:
 	scripts/test-windows.sh

@@ -74,13 +74,14 @@ func TestShippedConfigsPassCheck(t *testing.T) {
 func TestConfigsInTheDocsPassCheck(t *testing.T) {
 	t.Parallel()
 	testrig.Need(t, "python3")
-	whole, program := regexp.MustCompile(`(?m)^game:`), regexp.MustCompile(`(path|engine): \.{1,2}/[^\s,}]+`)
+	whole, program := regexp.MustCompile(`(?m)^game:`), regexp.MustCompile(`(path|engine): [^\s,}]*/[^\s,}]+`)
+	openings := regexp.MustCompile(`openings[\w-]*\.txt`)
 	for path, text := range pages(t) {
 		for _, config := range blocks(text, "yaml") {
 			if whole.MatchString(config) {
 				config = program.ReplaceAllString(config, "$1: "+filepath.Join(testrig.Bin(t), "gridpilot-greedy"))
 				config = strings.ReplaceAll(config, ", depth: 2}", "}") // a setting of the tutorial's solver
-				config = strings.ReplaceAll(config, "openings.txt", testrig.WriteFile(t, "openings.txt", "h8i9\n"))
+				config = openings.ReplaceAllLiteralString(config, testrig.WriteFile(t, "openings.txt", "h8i9\n"))
 				t.Run(filepath.Base(path), func(t *testing.T) { gridpilot(t, "check", testrig.WriteFile(t, "game.yaml", config)) })
 			}
 		}

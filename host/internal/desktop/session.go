@@ -214,7 +214,7 @@ func (d *desktop) within(ctx context.Context, f func() error, afterwards func())
 	case <-time.After(grace):
 	}
 	go func() {
-		_ = <-done // nobody is waiting for it any more
+		<-done // nobody is waiting for it any more
 		afterwards()
 	}()
 	return false, err

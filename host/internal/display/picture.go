@@ -12,7 +12,7 @@ import (
 	"io"
 	"os"
 
-	_ "golang.org/x/image/bmp"
+	_ "golang.org/x/image/bmp" // or in these
 	_ "golang.org/x/image/webp"
 
 	"github.com/gridpilot/gridpilot/internal/problem"

@@ -176,13 +176,8 @@ func (e *Eye) step(ctx context.Context, wait sdk.Wait) (glance, time.Duration, e
 	if err != nil {
 		return g, 0, err
 	}
-	now, pause := time.Now(), quickPoll
-	if g.outside || e.rest.still(now) > busyTime || now.Sub(e.rest.reading) > 2*busyTime {
-		pause = slowPoll
-	}
-	if due := e.rest.due.Sub(now); g.State == sdk.Moving && due > -quickPoll {
-		pause = min(pause, max(due, time.Millisecond/4)) // look again just as it has settled
-	}
+	now := time.Now()
+	pause := e.pauseAfter(g, now)
 	if g.obstacle == nil {
 		e.lostFrom, e.seenFrom = time.Time{}, time.Time{}
 		e.tell("")
@@ -205,6 +200,17 @@ func (e *Eye) step(ctx context.Context, wait sdk.Wait) (glance, time.Duration, e
 		e.tell(g.obstacle.Message)
 	}
 	return g, pause, nil
+}
+
+func (e *Eye) pauseAfter(g glance, now time.Time) time.Duration {
+	pause := quickPoll
+	if g.outside || e.rest.still(now) > busyTime || now.Sub(e.rest.reading) > 2*busyTime {
+		pause = slowPoll
+	}
+	if due := e.rest.due.Sub(now); g.State == sdk.Moving && due > -quickPoll {
+		pause = min(pause, max(due, time.Millisecond/4)) // look again just as it has settled
+	}
+	return pause
 }
 
 func (e *Eye) tell(reason string) {

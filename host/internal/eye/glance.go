@@ -48,7 +48,7 @@ func (e *Eye) see(ctx context.Context, wait sdk.Wait) (glance, error) {
 	switch {
 	case sight.Dialog.ID != 0:
 		return glance{Frame: Frame{Layout: sight.Layout, State: sdk.Dialog}, obstacle: sight.obstacle}, nil
-	case sight.obstacle != nil:
+	case !sight.Clear():
 		return glance{obstacle: sight.obstacle, outside: true, absent: sight.absent}, nil
 	case e.reader == nil || !calibration.Complete(sight.Layout):
 		if time.Since(e.place.stirred) < startTime { // as in a game that is playing its demo

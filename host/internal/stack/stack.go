@@ -69,7 +69,7 @@ func (s Stack) Focused() sdk.Window { return s.first(func(w sdk.Window) bool { r
 
 // Belongs reports whether w is the window id, or one of its dialogs.
 func (s Stack) Belongs(w sdk.Window, id uint64) bool {
-	for range len(s) { // owners could form a ring
+	for range s { // owners could form a ring
 		if w.ID == id || w.Owner == 0 {
 			break
 		}
