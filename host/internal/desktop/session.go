@@ -214,7 +214,7 @@ func (d *desktop) within(ctx context.Context, f func() error, afterwards func())
 	case <-time.After(grace):
 	}
 	go func() {
-		<-done // nobody is waiting for it any more
+		<-done //nolint:errcheck // nobody is waiting for its outcome any more
 		afterwards()
 	}()
 	return false, err
