@@ -135,9 +135,13 @@ type memoKey struct {
 }
 
 func (m *memo) read(reader *vision.Reader, picture *image.RGBA, layout vision.Layout) vision.Reading {
-	key := memoKey{reader, layout, crc32.ChecksumIEEE(picture.Pix)}
-	// An unsettled picture may read differently once the reader has been told to tolerate it.
-	if key != m.key || m.reading.Motion > 0 || m.reading.Unsettled != "" {
+	var key memoKey
+	// A picture in motion is not worth a checksum, and an unsettled one may read differently once
+	// the reader has been told to tolerate it.
+	if m.reading.Motion == 0 && m.reading.Unsettled == "" {
+		key = memoKey{reader, layout, crc32.ChecksumIEEE(picture.Pix)}
+	}
+	if key != m.key || key.reader == nil {
 		m.key, m.reading = key, reader.Read(picture, layout)
 	}
 	reading := m.reading

@@ -37,22 +37,28 @@ func (f Frame) CopyTo(dst *image.RGBA) {
 	}
 }
 
-// convertBGRX takes two pixels in a word and four words in a step. Reversing B0 G0 R0 X0
-// B1 G1 R1 X1 and turning it by three bytes gives R0 G0 B0 X1 R1 G1 B1 X0.
+// step is the number of bytes that are converted at once.
+const step = 32
+
 func convertBGRX(dst, src []byte) {
+	for i := convertSteps(dst, src); i < len(src); i += 4 {
+		dst[i], dst[i+1], dst[i+2], dst[i+3] = src[i+2], src[i+1], src[i], 0xff
+	}
+}
+
+// convertStepsGo takes two pixels in a word. Reversing B0 G0 R0 X0 B1 G1 R1 X1 and turning it
+// by three bytes gives R0 G0 B0 X1 R1 G1 B1 X0.
+func convertStepsGo(dst, src []byte) (done int) {
 	const opaque = 0xff000000_ff000000
 	be, le := binary.BigEndian, binary.LittleEndian
-	i := 0
-	for ; i+32 <= len(src); i += 32 {
-		d, s := (*[32]byte)(dst[i:]), (*[32]byte)(src[i:])
+	for ; done+step <= len(src); done += step {
+		d, s := (*[step]byte)(dst[done:]), (*[step]byte)(src[done:])
 		le.PutUint64(d[0:], bits.RotateLeft64(be.Uint64(s[0:]), 24)|opaque)
 		le.PutUint64(d[8:], bits.RotateLeft64(be.Uint64(s[8:]), 24)|opaque)
 		le.PutUint64(d[16:], bits.RotateLeft64(be.Uint64(s[16:]), 24)|opaque)
 		le.PutUint64(d[24:], bits.RotateLeft64(be.Uint64(s[24:]), 24)|opaque)
 	}
-	for ; i < len(src); i += 4 {
-		dst[i], dst[i+1], dst[i+2], dst[i+3] = src[i+2], src[i+1], src[i], 0xff
-	}
+	return done
 }
 
 func (f Format) convertByMasks(dst, src []byte) {

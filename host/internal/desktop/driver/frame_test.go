@@ -18,6 +18,10 @@ func TestFastConversionAgreesWithMasks(t *testing.T) {
 		if !bytes.Equal(got, want) {
 			t.Fatalf("got %x, want %x", got, want)
 		}
+		clear(got)
+		if done := convertStepsGo(got, src); size-done >= step || !bytes.Equal(got[:done], want[:done]) {
+			t.Fatalf("plain Go gives %x, want %x", got, want)
+		}
 	})
 }
 

@@ -29,7 +29,11 @@ type Board struct {
 	Pitch float64
 	Cells []Pixels
 
-	columns []int // byte offsets of the taps along a row, kept between calls
+	// Kept between calls: the byte offsets of the taps along a row, the sum down each, and a
+	// line that adds nothing.
+	columns []int
+	sums    []uint64
+	black   []byte
 }
 
 // Sample fills the board from a region of the picture, reusing its memory. Where the region
@@ -50,34 +54,50 @@ func (b *Board) Sample(picture *image.RGBA, region image.Rectangle, cols, rows i
 		x := region.Min.X - bounds.Min.X + int((float64(i)+0.5)*width/float64(Side*taps))
 		b.columns = append(b.columns, 4*min(max(x, 0), bounds.Dx()-1))
 	}
-	var lines [maxTaps][]byte
+	b.sums = slices.Grow(b.sums[:0], len(b.columns))[:len(b.columns)]
+	if len(b.black) != 4*bounds.Dx() {
+		b.black = make([]byte, 4*bounds.Dx())
+	}
+	lines := [maxTaps][]byte{b.black, b.black, b.black, b.black, b.black}
 	for binRow := range rows * Side {
 		for t := range taps {
 			y := region.Min.Y - bounds.Min.Y + int((float64(binRow*taps+t)+0.5)*height/float64(Side*taps))
-			lines[t] = picture.Pix[min(max(y, 0), bounds.Dy()-1)*picture.Stride:]
+			lines[t] = picture.Pix[min(max(y, 0), bounds.Dy()-1)*picture.Stride:][:len(b.black)]
 		}
-		b.sampleRow(binRow, lines[:taps])
+		sumDown(b.sums, &lines, b.columns)
+		b.sumAcross(binRow, taps)
 	}
 }
 
-// sampleRow sums two channels at a time in the halves of one word.
-func (b *Board) sampleRow(binRow int, lines [][]byte) {
-	taps := len(lines)
-	share := uint32(1<<16)/uint32(taps*taps) + 1
-	columns := b.columns
+// sumDown adds up the lines at each column, into 16 bits apiece for red, blue and green. Most of
+// the time of a reading goes here, so it takes a fixed number of lines, with one bounds check.
+func sumDown(sums []uint64, lines *[maxTaps][]byte, columns []int) {
+	const redBlue = 0xff00ff
+	le, n := binary.LittleEndian, len(lines[0])
+	a, b, c, d, e := lines[0][:n:n], lines[1][:n:n], lines[2][:n:n], lines[3][:n:n], lines[4][:n:n]
+	sums = sums[:len(columns)]
+	for i, at := range columns {
+		end := at + 4
+		p, q, r, s, t := le.Uint32(a[at:end:end]), le.Uint32(b[at:end:end]), le.Uint32(c[at:end:end]), le.Uint32(d[at:end:end]), le.Uint32(e[at:end:end])
+		two := p&redBlue + q&redBlue + r&redBlue + s&redBlue + t&redBlue
+		green := (p + q + r + s + t - two) & 0xffff00
+		sums[i] = uint64(two) | uint64(green)<<24
+	}
+}
+
+// sumAcross turns the sums of the columns into one row of bins.
+func (b *Board) sumAcross(binRow, taps int) {
+	share := uint64(1<<16)/uint64(taps*taps) + 1
+	sums := b.sums
 	for col := range b.Cols {
 		out := b.Cells[binRow/Side*b.Cols+col][binRow%Side*Side:][:Side]
 		for x := range out {
-			var redBlue, green uint32
-			for _, line := range lines {
-				for _, at := range columns[:taps] {
-					pixel := binary.LittleEndian.Uint32(line[at : at+4 : at+4])
-					redBlue += pixel & 0xff00ff
-					green += pixel & 0xff00
-				}
+			var sum uint64
+			for _, column := range sums[:taps] {
+				sum += column
 			}
-			columns = columns[taps:]
-			out[x] = [3]uint8{uint8(redBlue & 0xffff * share >> 16), uint8(green >> 8 * share >> 16), uint8(redBlue >> 16 * share >> 16)}
+			sums = sums[taps:]
+			out[x] = [3]uint8{uint8(sum & 0xffff * share >> 16), uint8(sum >> 32 * share >> 16), uint8(sum >> 16 & 0xffff * share >> 16)}
 		}
 	}
 }
