@@ -83,8 +83,8 @@ func (*lampGame) Run(ctx context.Context, host sdk.Host) (sdk.Outcome, error) {
 func ExampleGame() {
 	grid, _ := sdk.ParseGrid("L. .L")
 	host := &sdktest.Host{
-		Solvers: []sdk.Solver{lampSolver},
-		OnAwait: func(sdk.Wait) (sdk.Board, error) { return sdk.Board{Grid: grid.Clone()}, nil },
+		Installed: []sdk.Solver{lampSolver},
+		OnAwait:   func(sdk.Wait) (sdk.Board, error) { return sdk.Board{Grid: grid.Clone()}, nil },
 		OnAct: func(g sdk.Gesture) error {
 			grid.Set(g.Cells[0], sdk.Empty)
 			return nil

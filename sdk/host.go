@@ -36,6 +36,9 @@ type Host interface {
 	// Dial connects to a TCP address. ctx bounds only the call.
 	Dial(ctx context.Context, address string) (net.Conn, error)
 
+	// Solvers names the installed solvers of this game that run without settings, for a game
+	// that lets people choose one. It has to start each of them, so call it once.
+	Solvers(ctx context.Context) ([]string, error)
 	// OpenSolver starts a solver of this game, in a process of its own.
 	OpenSolver(ctx context.Context, section SolverSection, onFault FaultPolicy) (SolverClient, error)
 
@@ -62,9 +65,6 @@ type Setup struct {
 	Think *Span
 	// CanRestart says that the config has "restart" steps.
 	CanRestart bool
-	// Solvers names the installed solvers of this game that run without settings, for a game
-	// that lets people choose one. It is nil for a game on the screen.
-	Solvers []string
 	// Restarts counts the times that the host has had to start this game anew in this run.
 	Restarts int
 	// Details is the last [Tally.Details] of this run as JSON, for a restarted game to build on.
@@ -81,6 +81,9 @@ type Wait struct {
 	// Timeout is when Await returns the board in whatever state it is. Zero is never. Time
 	// in which the person has the mouse, or the board is out of sight, does not count.
 	Timeout time.Duration
+	// Glimpse also returns a [Moving] board that may come to rest as it reads now, so that the
+	// game can think while the pieces land. Each such board is returned once.
+	Glimpse bool
 }
 
 // A Board is one reading of the screen.
@@ -89,10 +92,8 @@ type Board struct {
 	Grid Grid
 	// Kinds says what the letters stand for.
 	Kinds []Kind
-	// State is [AtRest], unless the wait timed out.
+	// State is [AtRest], unless the wait timed out or this is a glimpse.
 	State BoardState
-	// Stirred says that something moved on the board during the wait.
-	Stirred bool
 }
 
 // A BoardState says whether a [Board] can be played on.

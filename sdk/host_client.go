@@ -22,7 +22,7 @@ func (h *hostClient) Setup(ctx context.Context) (Setup, error) {
 	reply, err := h.rpc.Setup(ctx, &pb.Empty{})
 	setup := Setup{
 		Seed: reply.GetSeed(), DryRun: reply.GetDryRun(), CanRestart: reply.GetCanRestart(),
-		Solvers: reply.GetSolvers(), Restarts: int(reply.GetRestarts()), Details: reply.GetDetails(),
+		Restarts: int(reply.GetRestarts()), Details: reply.GetDetails(),
 	}
 	if think := reply.GetThink(); think != nil {
 		setup.Think = &Span{Min: time.Duration(think.GetMinNanoseconds()), Max: time.Duration(think.GetMaxNanoseconds())}
@@ -32,11 +32,12 @@ func (h *hostClient) Setup(ctx context.Context) (Setup, error) {
 
 func (h *hostClient) Await(ctx context.Context, wait Wait) (Board, error) {
 	reply, err := h.rpc.Await(ctx, &pb.Wait{
-		Unlike: wire.FromGrid(wait.Unlike), Expect: wire.FromGrid(wait.Expect), TimeoutNanoseconds: int64(wait.Timeout),
+		Unlike: wire.FromGrid(wait.Unlike), Expect: wire.FromGrid(wait.Expect),
+		TimeoutNanoseconds: int64(wait.Timeout), Glimpse: wait.Glimpse,
 	})
 	return Board{
 		Grid: wire.ToGrid[Grid](reply.GetGrid()), Kinds: wire.Map(reply.GetKinds(), wire.ToKind[Kind]),
-		State: BoardState(reply.GetState()), Stirred: reply.GetStirred(),
+		State: BoardState(reply.GetState()),
 	}, err
 }
 
@@ -95,6 +96,11 @@ func (h *hostClient) Count(ctx context.Context, tally Tally) error {
 	}
 	_, err = h.rpc.Count(context.WithoutCancel(ctx), req)
 	return err
+}
+
+func (h *hostClient) Solvers(ctx context.Context) ([]string, error) {
+	reply, err := h.rpc.Solvers(ctx, &pb.Empty{})
+	return reply.GetNames(), err
 }
 
 func (h *hostClient) OpenSolver(ctx context.Context, section SolverSection, onFault FaultPolicy) (SolverClient, error) {

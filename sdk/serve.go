@@ -16,6 +16,7 @@ import (
 	"github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
 
+	"github.com/gridpilot/gridpilot/internal/vitals"
 	"github.com/gridpilot/gridpilot/internal/wire"
 	"github.com/gridpilot/gridpilot/internal/wire/pb"
 )
@@ -39,6 +40,7 @@ func Serve(parts ...Part) {
 		os.Exit(2)
 	}
 	slog.SetDefault(slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelDebug})))
+	go vitals.Report(context.Background(), slog.Default())
 	plugin.Serve(&plugin.ServeConfig{
 		HandshakeConfig: wire.Handshake(),
 		Plugins:         plugin.PluginSet{wire.PluginName: &server{parts: parts, stderr: os.Stderr}},

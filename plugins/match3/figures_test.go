@@ -42,7 +42,7 @@ func TestFigures(t *testing.T) {
 			host := &sdktest.Host{General: sdk.Setup{Seed: 1}, Referee: new(game)}
 			for _, part := range Parts() {
 				if solver, ok := part.(sdk.Solver); ok {
-					host.Solvers = append(host.Solvers, solver)
+					host.Installed = append(host.Installed, solver)
 				}
 			}
 			s := arena.Defaults()

@@ -20,10 +20,10 @@ var ErrLimit = errors.New("sdktest: the limit of moves is reached")
 // A Host is a fake [sdk.Host]. Set its fields, hand it to a game's Run, and then look at
 // [Host.Record]. Its TCP is real. A nil On… function succeeds and does nothing.
 type Host struct {
-	// General is what Setup returns, with Solvers filled in.
+	// General is what Setup returns.
 	General sdk.Setup
-	// Solvers can be opened by name. The first is the config's own.
-	Solvers []sdk.Solver
+	// Installed are the solvers that can be opened by name. The first is the config's own.
+	Installed []sdk.Solver
 	// Referee, if set, judges the solvers' answers. No solver stands in for one that fails.
 	Referee sdk.Referee
 	// MaxMoves is the limit of moves. Zero is none.
@@ -68,15 +68,8 @@ func (h *Host) note(change func(*Record)) {
 	change(&h.record)
 }
 
-// Setup returns General, with the names of the solvers.
-func (h *Host) Setup(ctx context.Context) (sdk.Setup, error) {
-	setup := h.General
-	setup.Solvers = nil
-	for _, s := range h.Solvers {
-		setup.Solvers = append(setup.Solvers, s.Name)
-	}
-	return setup, ctx.Err()
-}
+// Setup returns General.
+func (h *Host) Setup(ctx context.Context) (sdk.Setup, error) { return h.General, ctx.Err() }
 
 // Await calls OnAwait.
 func (h *Host) Await(ctx context.Context, wait sdk.Wait) (sdk.Board, error) {

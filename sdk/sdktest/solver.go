@@ -16,14 +16,22 @@ import (
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-// OpenSolver opens one of Solvers in this process, with its default settings and what
+// Solvers returns the names of Installed.
+func (h *Host) Solvers(ctx context.Context) (names []string, err error) {
+	for _, s := range h.Installed {
+		names = append(names, s.Name)
+	}
+	return names, ctx.Err()
+}
+
+// OpenSolver opens one of Installed in this process, with its default settings and what
 // [sdk.SolverSection.With] has laid over them.
 func (h *Host) OpenSolver(ctx context.Context, section sdk.SolverSection, _ sdk.FaultPolicy) (sdk.SolverClient, error) {
-	i := slices.IndexFunc(h.Solvers, func(s sdk.Solver) bool { return section.Name() == "" || s.Name == section.Name() })
+	i := slices.IndexFunc(h.Installed, func(s sdk.Solver) bool { return section.Name() == "" || s.Name == section.Name() })
 	if i < 0 {
 		return nil, fmt.Errorf("sdktest: the host has no solver %q", section.Name())
 	}
-	part := h.Solvers[i]
+	part := h.Installed[i]
 	s := &solver{
 		solve: part.Solve, referee: h.Referee, seeds: rand.NewPCG(h.General.Seed, uint64(i)),
 		info: sdk.SolverInfo{Name: part.Name, Time: cmp.Or(part.Time, time.Second)},

@@ -135,7 +135,6 @@ type glance struct {
 
 // Await is [sdk.Host]'s.
 func (e *Eye) Await(ctx context.Context, wait sdk.Wait) (sdk.Board, error) {
-	var board sdk.Board
 	var spent time.Duration
 	for last := time.Now(); ; {
 		g, pause, err := e.step(ctx, wait)
@@ -145,12 +144,8 @@ func (e *Eye) Await(ctx context.Context, wait sdk.Wait) (sdk.Board, error) {
 		now := time.Now()
 		if !g.outside {
 			spent += now.Sub(last)
-			board = sdk.Board{Grid: g.Reading.Grid, Kinds: g.Kinds, State: g.State, Stirred: board.Stirred || g.Reading.Motion > 0}
-			if g.State == sdk.AtRest && !board.Grid.Equal(wait.Unlike) || wait.Timeout > 0 && spent >= wait.Timeout {
-				e.mu.Lock()
-				e.played = played{grid: board.Grid, layout: g.Layout, at: now}
-				e.mu.Unlock()
-				return board, nil
+			if e.handOver(g, wait, wait.Timeout > 0 && spent >= wait.Timeout) {
+				return sdk.Board{Grid: g.Reading.Grid, Kinds: g.Kinds, State: g.State}, nil
 			}
 		}
 		last = now
@@ -160,6 +155,21 @@ func (e *Eye) Await(ctx context.Context, wait sdk.Wait) (sdk.Board, error) {
 		case <-time.After(pause):
 		}
 	}
+}
+
+// handOver reports whether a glance ends a wait, and then notes it as the board that the game knows.
+func (e *Eye) handOver(g glance, wait sdk.Wait, timedOut bool) bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	grid := g.Reading.Grid
+	atRest := g.State == sdk.AtRest && !grid.Equal(wait.Unlike)
+	glimpsed := wait.Glimpse && g.State == sdk.Moving && g.Picture != nil && g.Reading.Unsettled == "" &&
+		(e.rest.holds() || fits(grid, wait)) && !grid.Equal(e.played.grid) && !calibration.Agree(grid, wait.Unlike)
+	if !atRest && !glimpsed && !timedOut {
+		return false
+	}
+	e.played = played{grid: grid, layout: g.Layout, at: time.Now()}
+	return true
 }
 
 // step glances at the board, keeps the user informed, and says how long to pause before the next.
@@ -207,8 +217,9 @@ func (e *Eye) pauseAfter(g glance, now time.Time) time.Duration {
 	if g.outside || e.rest.still(now) > busyTime || now.Sub(e.rest.reading) > 2*busyTime {
 		pause = slowPoll
 	}
-	if due := e.rest.due.Sub(now); g.State == sdk.Moving && due > -quickPoll {
-		pause = min(pause, max(due, time.Millisecond/4)) // look again just as it has settled
+	// Look again just as it has settled, and not so shortly before that the look is in the way.
+	if due := e.rest.due.Sub(now); g.State == sdk.Moving && due > -quickPoll && due < pause+quickPoll {
+		pause = max(due, time.Millisecond/4)
 	}
 	return pause
 }

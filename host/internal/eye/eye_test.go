@@ -236,3 +236,19 @@ func TestAimRefusesABoardThatHasChanged(t *testing.T) {
 		}
 	})
 }
+
+func TestGlimpsesANewBoardOnceBeforeItSettles(t *testing.T) {
+	inBubble(t, byTitle, func(t *testing.T, b *bench) {
+		old, err := b.Await(t.Context(), sdk.Wait{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		b.screen.Change(func(s *state) { slices.Reverse(s.Grid.Pieces) })
+		for _, want := range []sdk.BoardState{sdk.Moving, sdk.AtRest} {
+			board, err := b.Await(t.Context(), sdk.Wait{Unlike: old.Grid, Glimpse: true})
+			if err != nil || board.State != want || !samePattern(board.Grid, b.screen.Now().Grid) {
+				t.Fatalf("got %+v and %v, want the new board in state %v", board, err, want)
+			}
+		}
+	})
+}

@@ -38,6 +38,9 @@ func (t *restTracker) disturb(now time.Time) { t.pixels, t.reading, t.names = no
 // still returns how long no pixel has changed.
 func (t *restTracker) still(now time.Time) time.Duration { return now.Sub(t.pixels) }
 
+// holds reports whether the last reading was the same as the one before.
+func (t *restTracker) holds() bool { return t.reading.Before(t.seen) }
+
 // observe takes the next reading, and returns the state of the board.
 func (t *restTracker) observe(now time.Time, r vision.Reading, settle time.Duration, wait sdk.Wait) sdk.BoardState {
 	changed := t.note(now, r)

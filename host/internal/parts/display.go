@@ -28,26 +28,42 @@ func Builtins() []plugins.Part {
 }
 
 // An opener opens a display whose settings are known to be good.
-type opener func(ctx context.Context, seed uint64) (display.Screen, error)
+type opener func(context.Context) (display.Screen, error)
 
 // OpenDisplay opens the config's display.
 func (k *Kit) OpenDisplay(ctx context.Context, seed uint64) (display.Screen, error) {
-	open, err := k.display(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return open(ctx, seed)
-}
-
-// display validates the display section.
-func (k *Kit) display(ctx context.Context) (opener, error) {
 	part, err := k.find(ctx, plugins.Display, k.Config.Display, "desktop")
 	if err != nil {
 		return nil, err
 	}
 	if part.Binary.Path != "" {
-		return k.pluginDisplay(ctx, part)
+		return display.InPlugin(ctx, func(ctx context.Context) (*plugins.Process, error) { return k.startDisplay(ctx, part, seed) }, k.log)
 	}
+	open, err := k.builtinDisplay(part)
+	if err != nil {
+		return nil, err
+	}
+	return open(ctx)
+}
+
+// checkDisplay validates the display section, and opens nothing.
+func (k *Kit) checkDisplay(ctx context.Context) error {
+	part, err := k.find(ctx, plugins.Display, k.Config.Display, "desktop")
+	if err != nil {
+		return err
+	}
+	if part.Binary.Path == "" {
+		_, err := k.builtinDisplay(part)
+		return err
+	}
+	process, _, err := k.open(ctx, part, k.Config.Display)
+	if err == nil {
+		process.Kill()
+	}
+	return err
+}
+
+func (k *Kit) builtinDisplay(part plugins.Part) (opener, error) {
 	s, yaml, err := k.Config.Display.Settings(part.Schema)
 	if err != nil {
 		return nil, err
@@ -59,7 +75,7 @@ func (k *Kit) display(ctx context.Context) (opener, error) {
 	if err := sdk.DecodeSettings(&chosen, yaml, k.Config.Dir()); err != nil {
 		return nil, s.Fault(err)
 	}
-	return func(ctx context.Context, _ uint64) (display.Screen, error) {
+	return func(ctx context.Context) (display.Screen, error) {
 		return desktop.Open(ctx, desktop.Options{Portable: chosen.Capture == "portable"})
 	}, nil
 }
@@ -76,27 +92,17 @@ func (k *Kit) pictureDisplay() (opener, error) {
 	if _, err := os.Stat(path); err != nil {
 		return nil, s.Fault(problem.Under("path", problem.New("a path counts from the config's folder", "%v", err)))
 	}
-	return func(context.Context, uint64) (display.Screen, error) { return display.OpenPicture(path) }, nil
+	return func(context.Context) (display.Screen, error) { return display.OpenPicture(path) }, nil
 }
 
-func (k *Kit) pluginDisplay(ctx context.Context, part plugins.Part) (opener, error) {
-	s := k.Config.Display
-	process, _, err := k.open(ctx, part, s)
+func (k *Kit) startDisplay(ctx context.Context, part plugins.Part, seed uint64) (*plugins.Process, error) {
+	process, _, err := k.open(ctx, part, k.Config.Display)
 	if err != nil {
 		return nil, err
 	}
-	process.Kill()
-	return func(ctx context.Context, seed uint64) (display.Screen, error) {
-		return display.InPlugin(ctx, func(ctx context.Context) (*plugins.Process, error) {
-			process, _, err := k.open(ctx, part, s)
-			if err != nil {
-				return nil, err
-			}
-			if err := process.Start(ctx, seed); err != nil {
-				process.Close(ctx)
-				return nil, blame(err, process.String(), s)
-			}
-			return process, nil
-		}, k.log)
-	}, nil
+	if err := process.Start(ctx, seed); err != nil {
+		process.Close(ctx)
+		return nil, blame(err, process.String(), k.Config.Display)
+	}
+	return process, nil
 }

@@ -95,7 +95,7 @@ func (k *Kit) Check(ctx context.Context) (plugins.Opened, error) {
 		}
 		solver.Close(ctx)
 	}
-	if _, err := k.display(ctx); err != nil {
+	if err := k.checkDisplay(ctx); err != nil {
 		return game.Plan, err
 	}
 	for _, stray := range k.Config.StrayVariables() {

@@ -108,7 +108,7 @@ func (h *host) close() {
 func (h *host) Setup(context.Context, *pb.Empty) (*pb.RunSetup, error) {
 	defer h.call()()
 	cfg := h.s.config()
-	reply := &pb.RunSetup{Seed: h.s.seed, DryRun: h.s.options.DryRun, CanRestart: len(cfg.Restart) > 0, Solvers: h.s.installed}
+	reply := &pb.RunSetup{Seed: h.s.seed, DryRun: h.s.options.DryRun, CanRestart: len(cfg.Restart) > 0}
 	if think := cfg.Delays.Think; think != nil {
 		reply.Think = &pb.Span{MinNanoseconds: int64(think.Min), MaxNanoseconds: int64(think.Max)}
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/gridpilot/gridpilot/host/internal/config"
 	"github.com/gridpilot/gridpilot/host/internal/parts"
 	"github.com/gridpilot/gridpilot/host/internal/plugins"
+	"github.com/gridpilot/gridpilot/internal/vitals"
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
@@ -53,8 +54,6 @@ type Session struct {
 	reload  reloader
 	table   atomic.Pointer[table] // nil unless the game plays on the screen
 	host    atomic.Pointer[host]  // of the game's current process
-	// installed lists the game's solvers, unless it plays on the screen.
-	installed []string
 
 	mu      sync.Mutex
 	counts  Counts
@@ -125,9 +124,7 @@ func (s *Session) play(background *sync.WaitGroup) *ending {
 	if err != nil {
 		return failure(err)
 	}
-	if !plan.Screen {
-		s.installed = s.Kit().Solvers(s.ctx)
-	} else {
+	if plan.Screen {
 		known, err := calibration.Load(s.config())
 		if err != nil {
 			return failure(err)
@@ -139,6 +136,7 @@ func (s *Session) play(background *sync.WaitGroup) *ending {
 		s.table.Store(t)
 	}
 	background.Go(s.keepTime)
+	background.Go(func() { vitals.Report(s.ctx, s.options.Log) })
 	return s.supervise()
 }
 

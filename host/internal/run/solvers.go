@@ -91,6 +91,11 @@ func (all *solvers) close(ctx context.Context) {
 	closing.Wait()
 }
 
+func (h *host) Solvers(ctx context.Context, _ *pb.Empty) (*pb.SolverNames, error) {
+	defer h.call()()
+	return &pb.SolverNames{Names: h.s.Kit().Solvers(ctx)}, nil
+}
+
 func (h *host) OpenSolver(ctx context.Context, req *pb.OpenSolverRequest) (reply *pb.OpenedSolver, err error) {
 	defer h.call()()
 	defer func() { err = h.remember(err) }()

@@ -139,7 +139,7 @@ func (h *host) Await(ctx context.Context, req *pb.Wait) (*pb.Board, error) {
 		began := time.Now()
 		board, err := t.eye.Await(ctx, sdk.Wait{
 			Unlike: wire.ToGrid[sdk.Grid](req.GetUnlike()), Expect: wire.ToGrid[sdk.Grid](req.GetExpect()),
-			Timeout: time.Duration(req.GetTimeoutNanoseconds()),
+			Timeout: time.Duration(req.GetTimeoutNanoseconds()), Glimpse: req.GetGlimpse(),
 		})
 		if err != nil {
 			return nil, err
@@ -150,7 +150,7 @@ func (h *host) Await(ctx context.Context, req *pb.Wait) (*pb.Board, error) {
 		h.s.emit(Awaited{Board: board, Took: time.Since(began)})
 		return &pb.Board{
 			Grid: wire.FromGrid(board.Grid), Kinds: wire.Map(board.Kinds, wire.FromKind),
-			State: pb.BoardState(board.State), Stirred: board.Stirred,
+			State: pb.BoardState(board.State),
 		}, nil
 	})
 }

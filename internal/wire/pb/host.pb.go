@@ -79,9 +79,8 @@ type RunSetup struct {
 	DryRun        bool                   `protobuf:"varint,2,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
 	Think         *Span                  `protobuf:"bytes,3,opt,name=think,proto3" json:"think,omitempty"`
 	CanRestart    bool                   `protobuf:"varint,4,opt,name=can_restart,json=canRestart,proto3" json:"can_restart,omitempty"`
-	Solvers       []string               `protobuf:"bytes,5,rep,name=solvers,proto3" json:"solvers,omitempty"`
-	Restarts      uint32                 `protobuf:"varint,6,opt,name=restarts,proto3" json:"restarts,omitempty"`
-	Details       []byte                 `protobuf:"bytes,7,opt,name=details,proto3" json:"details,omitempty"`
+	Restarts      uint32                 `protobuf:"varint,5,opt,name=restarts,proto3" json:"restarts,omitempty"`
+	Details       []byte                 `protobuf:"bytes,6,opt,name=details,proto3" json:"details,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -142,13 +141,6 @@ func (x *RunSetup) GetCanRestart() bool {
 		return x.CanRestart
 	}
 	return false
-}
-
-func (x *RunSetup) GetSolvers() []string {
-	if x != nil {
-		return x.Solvers
-	}
-	return nil
 }
 
 func (x *RunSetup) GetRestarts() uint32 {
@@ -222,6 +214,7 @@ type Wait struct {
 	Unlike             *Grid                  `protobuf:"bytes,1,opt,name=unlike,proto3" json:"unlike,omitempty"`
 	Expect             *Grid                  `protobuf:"bytes,2,opt,name=expect,proto3" json:"expect,omitempty"`
 	TimeoutNanoseconds int64                  `protobuf:"varint,3,opt,name=timeout_nanoseconds,json=timeoutNanoseconds,proto3" json:"timeout_nanoseconds,omitempty"`
+	Glimpse            bool                   `protobuf:"varint,4,opt,name=glimpse,proto3" json:"glimpse,omitempty"`
 	unknownFields      protoimpl.UnknownFields
 	sizeCache          protoimpl.SizeCache
 }
@@ -277,12 +270,18 @@ func (x *Wait) GetTimeoutNanoseconds() int64 {
 	return 0
 }
 
+func (x *Wait) GetGlimpse() bool {
+	if x != nil {
+		return x.Glimpse
+	}
+	return false
+}
+
 type Board struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Grid          *Grid                  `protobuf:"bytes,1,opt,name=grid,proto3" json:"grid,omitempty"`
 	Kinds         []*Kind                `protobuf:"bytes,2,rep,name=kinds,proto3" json:"kinds,omitempty"`
 	State         BoardState             `protobuf:"varint,3,opt,name=state,proto3,enum=gridpilot.v1.BoardState" json:"state,omitempty"`
-	Stirred       bool                   `protobuf:"varint,4,opt,name=stirred,proto3" json:"stirred,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -336,13 +335,6 @@ func (x *Board) GetState() BoardState {
 		return x.State
 	}
 	return BoardState_BOARD_STATE_AT_REST
-}
-
-func (x *Board) GetStirred() bool {
-	if x != nil {
-		return x.Stirred
-	}
-	return false
 }
 
 type Gesture struct {
@@ -449,6 +441,50 @@ func (x *Acted) GetInterrupted() bool {
 	return false
 }
 
+type SolverNames struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Names         []string               `protobuf:"bytes,1,rep,name=names,proto3" json:"names,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SolverNames) Reset() {
+	*x = SolverNames{}
+	mi := &file_gridpilot_v1_host_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SolverNames) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SolverNames) ProtoMessage() {}
+
+func (x *SolverNames) ProtoReflect() protoreflect.Message {
+	mi := &file_gridpilot_v1_host_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SolverNames.ProtoReflect.Descriptor instead.
+func (*SolverNames) Descriptor() ([]byte, []int) {
+	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *SolverNames) GetNames() []string {
+	if x != nil {
+		return x.Names
+	}
+	return nil
+}
+
 type OpenSolverRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Section       *Section               `protobuf:"bytes,1,opt,name=section,proto3" json:"section,omitempty"`
@@ -459,7 +495,7 @@ type OpenSolverRequest struct {
 
 func (x *OpenSolverRequest) Reset() {
 	*x = OpenSolverRequest{}
-	mi := &file_gridpilot_v1_host_proto_msgTypes[6]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -471,7 +507,7 @@ func (x *OpenSolverRequest) String() string {
 func (*OpenSolverRequest) ProtoMessage() {}
 
 func (x *OpenSolverRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_host_proto_msgTypes[6]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -484,7 +520,7 @@ func (x *OpenSolverRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OpenSolverRequest.ProtoReflect.Descriptor instead.
 func (*OpenSolverRequest) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{6}
+	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *OpenSolverRequest) GetSection() *Section {
@@ -510,7 +546,7 @@ type SolverId struct {
 
 func (x *SolverId) Reset() {
 	*x = SolverId{}
-	mi := &file_gridpilot_v1_host_proto_msgTypes[7]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -522,7 +558,7 @@ func (x *SolverId) String() string {
 func (*SolverId) ProtoMessage() {}
 
 func (x *SolverId) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_host_proto_msgTypes[7]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -535,7 +571,7 @@ func (x *SolverId) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SolverId.ProtoReflect.Descriptor instead.
 func (*SolverId) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{7}
+	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *SolverId) GetId() uint32 {
@@ -557,7 +593,7 @@ type OpenedSolver struct {
 
 func (x *OpenedSolver) Reset() {
 	*x = OpenedSolver{}
-	mi := &file_gridpilot_v1_host_proto_msgTypes[8]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -569,7 +605,7 @@ func (x *OpenedSolver) String() string {
 func (*OpenedSolver) ProtoMessage() {}
 
 func (x *OpenedSolver) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_host_proto_msgTypes[8]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -582,7 +618,7 @@ func (x *OpenedSolver) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OpenedSolver.ProtoReflect.Descriptor instead.
 func (*OpenedSolver) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{8}
+	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *OpenedSolver) GetSolver() *SolverId {
@@ -624,7 +660,7 @@ type AskRequest struct {
 
 func (x *AskRequest) Reset() {
 	*x = AskRequest{}
-	mi := &file_gridpilot_v1_host_proto_msgTypes[9]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -636,7 +672,7 @@ func (x *AskRequest) String() string {
 func (*AskRequest) ProtoMessage() {}
 
 func (x *AskRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_host_proto_msgTypes[9]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -649,7 +685,7 @@ func (x *AskRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AskRequest.ProtoReflect.Descriptor instead.
 func (*AskRequest) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{9}
+	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *AskRequest) GetSolver() *SolverId {
@@ -687,7 +723,7 @@ type View struct {
 
 func (x *View) Reset() {
 	*x = View{}
-	mi := &file_gridpilot_v1_host_proto_msgTypes[10]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -699,7 +735,7 @@ func (x *View) String() string {
 func (*View) ProtoMessage() {}
 
 func (x *View) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_host_proto_msgTypes[10]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -712,7 +748,7 @@ func (x *View) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use View.ProtoReflect.Descriptor instead.
 func (*View) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{10}
+	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *View) GetGrid() *Grid {
@@ -766,7 +802,7 @@ type Text struct {
 
 func (x *Text) Reset() {
 	*x = Text{}
-	mi := &file_gridpilot_v1_host_proto_msgTypes[11]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -778,7 +814,7 @@ func (x *Text) String() string {
 func (*Text) ProtoMessage() {}
 
 func (x *Text) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_host_proto_msgTypes[11]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -791,7 +827,7 @@ func (x *Text) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Text.ProtoReflect.Descriptor instead.
 func (*Text) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{11}
+	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Text) GetText() string {
@@ -813,7 +849,7 @@ type Tally struct {
 
 func (x *Tally) Reset() {
 	*x = Tally{}
-	mi := &file_gridpilot_v1_host_proto_msgTypes[12]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -825,7 +861,7 @@ func (x *Tally) String() string {
 func (*Tally) ProtoMessage() {}
 
 func (x *Tally) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_host_proto_msgTypes[12]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -838,7 +874,7 @@ func (x *Tally) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Tally.ProtoReflect.Descriptor instead.
 func (*Tally) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{12}
+	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Tally) GetMoves() int64 {
@@ -866,34 +902,35 @@ var File_gridpilot_v1_host_proto protoreflect.FileDescriptor
 
 const file_gridpilot_v1_host_proto_rawDesc = "" +
 	"\n" +
-	"\x17gridpilot/v1/host.proto\x12\fgridpilot.v1\x1a\x18gridpilot/v1/types.proto\"\xd2\x01\n" +
+	"\x17gridpilot/v1/host.proto\x12\fgridpilot.v1\x1a\x18gridpilot/v1/types.proto\"\xb8\x01\n" +
 	"\bRunSetup\x12\x12\n" +
 	"\x04seed\x18\x01 \x01(\x04R\x04seed\x12\x17\n" +
 	"\adry_run\x18\x02 \x01(\bR\x06dryRun\x12(\n" +
 	"\x05think\x18\x03 \x01(\v2\x12.gridpilot.v1.SpanR\x05think\x12\x1f\n" +
 	"\vcan_restart\x18\x04 \x01(\bR\n" +
-	"canRestart\x12\x18\n" +
-	"\asolvers\x18\x05 \x03(\tR\asolvers\x12\x1a\n" +
-	"\brestarts\x18\x06 \x01(\rR\brestarts\x12\x18\n" +
-	"\adetails\x18\a \x01(\fR\adetails\"X\n" +
+	"canRestart\x12\x1a\n" +
+	"\brestarts\x18\x05 \x01(\rR\brestarts\x12\x18\n" +
+	"\adetails\x18\x06 \x01(\fR\adetails\"X\n" +
 	"\x04Span\x12'\n" +
 	"\x0fmin_nanoseconds\x18\x01 \x01(\x03R\x0eminNanoseconds\x12'\n" +
-	"\x0fmax_nanoseconds\x18\x02 \x01(\x03R\x0emaxNanoseconds\"\x8f\x01\n" +
+	"\x0fmax_nanoseconds\x18\x02 \x01(\x03R\x0emaxNanoseconds\"\xa9\x01\n" +
 	"\x04Wait\x12*\n" +
 	"\x06unlike\x18\x01 \x01(\v2\x12.gridpilot.v1.GridR\x06unlike\x12*\n" +
 	"\x06expect\x18\x02 \x01(\v2\x12.gridpilot.v1.GridR\x06expect\x12/\n" +
-	"\x13timeout_nanoseconds\x18\x03 \x01(\x03R\x12timeoutNanoseconds\"\xa3\x01\n" +
+	"\x13timeout_nanoseconds\x18\x03 \x01(\x03R\x12timeoutNanoseconds\x12\x18\n" +
+	"\aglimpse\x18\x04 \x01(\bR\aglimpse\"\x89\x01\n" +
 	"\x05Board\x12&\n" +
 	"\x04grid\x18\x01 \x01(\v2\x12.gridpilot.v1.GridR\x04grid\x12(\n" +
 	"\x05kinds\x18\x02 \x03(\v2\x12.gridpilot.v1.KindR\x05kinds\x12.\n" +
-	"\x05state\x18\x03 \x01(\x0e2\x18.gridpilot.v1.BoardStateR\x05state\x12\x18\n" +
-	"\astirred\x18\x04 \x01(\bR\astirred\"\\\n" +
+	"\x05state\x18\x03 \x01(\x0e2\x18.gridpilot.v1.BoardStateR\x05state\"\\\n" +
 	"\aGesture\x12)\n" +
 	"\x05cells\x18\x01 \x03(\v2\x13.gridpilot.v1.PointR\x05cells\x12\x12\n" +
 	"\x04drag\x18\x02 \x01(\bR\x04drag\x12\x12\n" +
 	"\x04pace\x18\x03 \x01(\x01R\x04pace\")\n" +
 	"\x05Acted\x12 \n" +
-	"\vinterrupted\x18\x01 \x01(\bR\vinterrupted\"^\n" +
+	"\vinterrupted\x18\x01 \x01(\bR\vinterrupted\"#\n" +
+	"\vSolverNames\x12\x14\n" +
+	"\x05names\x18\x01 \x03(\tR\x05names\"^\n" +
 	"\x11OpenSolverRequest\x12/\n" +
 	"\asection\x18\x01 \x01(\v2\x15.gridpilot.v1.SectionR\asection\x12\x18\n" +
 	"\aforfeit\x18\x02 \x01(\bR\aforfeit\"\x1a\n" +
@@ -927,14 +964,15 @@ const file_gridpilot_v1_host_proto_rawDesc = "" +
 	"\x13BOARD_STATE_AT_REST\x10\x00\x12\x16\n" +
 	"\x12BOARD_STATE_MOVING\x10\x01\x12\x1a\n" +
 	"\x16BOARD_STATE_UNREADABLE\x10\x02\x12\x16\n" +
-	"\x12BOARD_STATE_DIALOG\x10\x032\x91\x05\n" +
+	"\x12BOARD_STATE_DIALOG\x10\x032\xcc\x05\n" +
 	"\x04Host\x124\n" +
 	"\x05Setup\x12\x13.gridpilot.v1.Empty\x1a\x16.gridpilot.v1.RunSetup\x120\n" +
 	"\x05Await\x12\x12.gridpilot.v1.Wait\x1a\x13.gridpilot.v1.Board\x123\n" +
 	"\aCapture\x12\x13.gridpilot.v1.Empty\x1a\x13.gridpilot.v1.Image\x121\n" +
 	"\x03Act\x12\x15.gridpilot.v1.Gesture\x1a\x13.gridpilot.v1.Acted\x121\n" +
 	"\x05Press\x12\x13.gridpilot.v1.Chord\x1a\x13.gridpilot.v1.Acted\x123\n" +
-	"\aRestart\x12\x13.gridpilot.v1.Empty\x1a\x13.gridpilot.v1.Acted\x12I\n" +
+	"\aRestart\x12\x13.gridpilot.v1.Empty\x1a\x13.gridpilot.v1.Acted\x129\n" +
+	"\aSolvers\x12\x13.gridpilot.v1.Empty\x1a\x19.gridpilot.v1.SolverNames\x12I\n" +
 	"\n" +
 	"OpenSolver\x12\x1f.gridpilot.v1.OpenSolverRequest\x1a\x1a.gridpilot.v1.OpenedSolver\x126\n" +
 	"\x05Solve\x12\x18.gridpilot.v1.AskRequest\x1a\x13.gridpilot.v1.Moves\x12:\n" +
@@ -956,7 +994,7 @@ func file_gridpilot_v1_host_proto_rawDescGZIP() []byte {
 }
 
 var file_gridpilot_v1_host_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_gridpilot_v1_host_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_gridpilot_v1_host_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_gridpilot_v1_host_proto_goTypes = []any{
 	(BoardState)(0),           // 0: gridpilot.v1.BoardState
 	(*RunSetup)(nil),          // 1: gridpilot.v1.RunSetup
@@ -965,66 +1003,69 @@ var file_gridpilot_v1_host_proto_goTypes = []any{
 	(*Board)(nil),             // 4: gridpilot.v1.Board
 	(*Gesture)(nil),           // 5: gridpilot.v1.Gesture
 	(*Acted)(nil),             // 6: gridpilot.v1.Acted
-	(*OpenSolverRequest)(nil), // 7: gridpilot.v1.OpenSolverRequest
-	(*SolverId)(nil),          // 8: gridpilot.v1.SolverId
-	(*OpenedSolver)(nil),      // 9: gridpilot.v1.OpenedSolver
-	(*AskRequest)(nil),        // 10: gridpilot.v1.AskRequest
-	(*View)(nil),              // 11: gridpilot.v1.View
-	(*Text)(nil),              // 12: gridpilot.v1.Text
-	(*Tally)(nil),             // 13: gridpilot.v1.Tally
-	(*Grid)(nil),              // 14: gridpilot.v1.Grid
-	(*Kind)(nil),              // 15: gridpilot.v1.Kind
-	(*Point)(nil),             // 16: gridpilot.v1.Point
-	(*Section)(nil),           // 17: gridpilot.v1.Section
-	(*Position)(nil),          // 18: gridpilot.v1.Position
-	(*Budget)(nil),            // 19: gridpilot.v1.Budget
-	(*Moves)(nil),             // 20: gridpilot.v1.Moves
-	(*Empty)(nil),             // 21: gridpilot.v1.Empty
-	(*Chord)(nil),             // 22: gridpilot.v1.Chord
-	(*Image)(nil),             // 23: gridpilot.v1.Image
+	(*SolverNames)(nil),       // 7: gridpilot.v1.SolverNames
+	(*OpenSolverRequest)(nil), // 8: gridpilot.v1.OpenSolverRequest
+	(*SolverId)(nil),          // 9: gridpilot.v1.SolverId
+	(*OpenedSolver)(nil),      // 10: gridpilot.v1.OpenedSolver
+	(*AskRequest)(nil),        // 11: gridpilot.v1.AskRequest
+	(*View)(nil),              // 12: gridpilot.v1.View
+	(*Text)(nil),              // 13: gridpilot.v1.Text
+	(*Tally)(nil),             // 14: gridpilot.v1.Tally
+	(*Grid)(nil),              // 15: gridpilot.v1.Grid
+	(*Kind)(nil),              // 16: gridpilot.v1.Kind
+	(*Point)(nil),             // 17: gridpilot.v1.Point
+	(*Section)(nil),           // 18: gridpilot.v1.Section
+	(*Position)(nil),          // 19: gridpilot.v1.Position
+	(*Budget)(nil),            // 20: gridpilot.v1.Budget
+	(*Moves)(nil),             // 21: gridpilot.v1.Moves
+	(*Empty)(nil),             // 22: gridpilot.v1.Empty
+	(*Chord)(nil),             // 23: gridpilot.v1.Chord
+	(*Image)(nil),             // 24: gridpilot.v1.Image
 }
 var file_gridpilot_v1_host_proto_depIdxs = []int32{
 	2,  // 0: gridpilot.v1.RunSetup.think:type_name -> gridpilot.v1.Span
-	14, // 1: gridpilot.v1.Wait.unlike:type_name -> gridpilot.v1.Grid
-	14, // 2: gridpilot.v1.Wait.expect:type_name -> gridpilot.v1.Grid
-	14, // 3: gridpilot.v1.Board.grid:type_name -> gridpilot.v1.Grid
-	15, // 4: gridpilot.v1.Board.kinds:type_name -> gridpilot.v1.Kind
+	15, // 1: gridpilot.v1.Wait.unlike:type_name -> gridpilot.v1.Grid
+	15, // 2: gridpilot.v1.Wait.expect:type_name -> gridpilot.v1.Grid
+	15, // 3: gridpilot.v1.Board.grid:type_name -> gridpilot.v1.Grid
+	16, // 4: gridpilot.v1.Board.kinds:type_name -> gridpilot.v1.Kind
 	0,  // 5: gridpilot.v1.Board.state:type_name -> gridpilot.v1.BoardState
-	16, // 6: gridpilot.v1.Gesture.cells:type_name -> gridpilot.v1.Point
-	17, // 7: gridpilot.v1.OpenSolverRequest.section:type_name -> gridpilot.v1.Section
-	8,  // 8: gridpilot.v1.OpenedSolver.solver:type_name -> gridpilot.v1.SolverId
-	8,  // 9: gridpilot.v1.AskRequest.solver:type_name -> gridpilot.v1.SolverId
-	18, // 10: gridpilot.v1.AskRequest.position:type_name -> gridpilot.v1.Position
-	19, // 11: gridpilot.v1.AskRequest.budget:type_name -> gridpilot.v1.Budget
-	14, // 12: gridpilot.v1.View.grid:type_name -> gridpilot.v1.Grid
-	15, // 13: gridpilot.v1.View.kinds:type_name -> gridpilot.v1.Kind
-	20, // 14: gridpilot.v1.View.moves:type_name -> gridpilot.v1.Moves
-	21, // 15: gridpilot.v1.Host.Setup:input_type -> gridpilot.v1.Empty
+	17, // 6: gridpilot.v1.Gesture.cells:type_name -> gridpilot.v1.Point
+	18, // 7: gridpilot.v1.OpenSolverRequest.section:type_name -> gridpilot.v1.Section
+	9,  // 8: gridpilot.v1.OpenedSolver.solver:type_name -> gridpilot.v1.SolverId
+	9,  // 9: gridpilot.v1.AskRequest.solver:type_name -> gridpilot.v1.SolverId
+	19, // 10: gridpilot.v1.AskRequest.position:type_name -> gridpilot.v1.Position
+	20, // 11: gridpilot.v1.AskRequest.budget:type_name -> gridpilot.v1.Budget
+	15, // 12: gridpilot.v1.View.grid:type_name -> gridpilot.v1.Grid
+	16, // 13: gridpilot.v1.View.kinds:type_name -> gridpilot.v1.Kind
+	21, // 14: gridpilot.v1.View.moves:type_name -> gridpilot.v1.Moves
+	22, // 15: gridpilot.v1.Host.Setup:input_type -> gridpilot.v1.Empty
 	3,  // 16: gridpilot.v1.Host.Await:input_type -> gridpilot.v1.Wait
-	21, // 17: gridpilot.v1.Host.Capture:input_type -> gridpilot.v1.Empty
+	22, // 17: gridpilot.v1.Host.Capture:input_type -> gridpilot.v1.Empty
 	5,  // 18: gridpilot.v1.Host.Act:input_type -> gridpilot.v1.Gesture
-	22, // 19: gridpilot.v1.Host.Press:input_type -> gridpilot.v1.Chord
-	21, // 20: gridpilot.v1.Host.Restart:input_type -> gridpilot.v1.Empty
-	7,  // 21: gridpilot.v1.Host.OpenSolver:input_type -> gridpilot.v1.OpenSolverRequest
-	10, // 22: gridpilot.v1.Host.Solve:input_type -> gridpilot.v1.AskRequest
-	8,  // 23: gridpilot.v1.Host.CloseSolver:input_type -> gridpilot.v1.SolverId
-	11, // 24: gridpilot.v1.Host.Show:input_type -> gridpilot.v1.View
-	12, // 25: gridpilot.v1.Host.Say:input_type -> gridpilot.v1.Text
-	13, // 26: gridpilot.v1.Host.Count:input_type -> gridpilot.v1.Tally
-	1,  // 27: gridpilot.v1.Host.Setup:output_type -> gridpilot.v1.RunSetup
-	4,  // 28: gridpilot.v1.Host.Await:output_type -> gridpilot.v1.Board
-	23, // 29: gridpilot.v1.Host.Capture:output_type -> gridpilot.v1.Image
-	6,  // 30: gridpilot.v1.Host.Act:output_type -> gridpilot.v1.Acted
-	6,  // 31: gridpilot.v1.Host.Press:output_type -> gridpilot.v1.Acted
-	6,  // 32: gridpilot.v1.Host.Restart:output_type -> gridpilot.v1.Acted
-	9,  // 33: gridpilot.v1.Host.OpenSolver:output_type -> gridpilot.v1.OpenedSolver
-	20, // 34: gridpilot.v1.Host.Solve:output_type -> gridpilot.v1.Moves
-	21, // 35: gridpilot.v1.Host.CloseSolver:output_type -> gridpilot.v1.Empty
-	21, // 36: gridpilot.v1.Host.Show:output_type -> gridpilot.v1.Empty
-	21, // 37: gridpilot.v1.Host.Say:output_type -> gridpilot.v1.Empty
-	21, // 38: gridpilot.v1.Host.Count:output_type -> gridpilot.v1.Empty
-	27, // [27:39] is the sub-list for method output_type
-	15, // [15:27] is the sub-list for method input_type
+	23, // 19: gridpilot.v1.Host.Press:input_type -> gridpilot.v1.Chord
+	22, // 20: gridpilot.v1.Host.Restart:input_type -> gridpilot.v1.Empty
+	22, // 21: gridpilot.v1.Host.Solvers:input_type -> gridpilot.v1.Empty
+	8,  // 22: gridpilot.v1.Host.OpenSolver:input_type -> gridpilot.v1.OpenSolverRequest
+	11, // 23: gridpilot.v1.Host.Solve:input_type -> gridpilot.v1.AskRequest
+	9,  // 24: gridpilot.v1.Host.CloseSolver:input_type -> gridpilot.v1.SolverId
+	12, // 25: gridpilot.v1.Host.Show:input_type -> gridpilot.v1.View
+	13, // 26: gridpilot.v1.Host.Say:input_type -> gridpilot.v1.Text
+	14, // 27: gridpilot.v1.Host.Count:input_type -> gridpilot.v1.Tally
+	1,  // 28: gridpilot.v1.Host.Setup:output_type -> gridpilot.v1.RunSetup
+	4,  // 29: gridpilot.v1.Host.Await:output_type -> gridpilot.v1.Board
+	24, // 30: gridpilot.v1.Host.Capture:output_type -> gridpilot.v1.Image
+	6,  // 31: gridpilot.v1.Host.Act:output_type -> gridpilot.v1.Acted
+	6,  // 32: gridpilot.v1.Host.Press:output_type -> gridpilot.v1.Acted
+	6,  // 33: gridpilot.v1.Host.Restart:output_type -> gridpilot.v1.Acted
+	7,  // 34: gridpilot.v1.Host.Solvers:output_type -> gridpilot.v1.SolverNames
+	10, // 35: gridpilot.v1.Host.OpenSolver:output_type -> gridpilot.v1.OpenedSolver
+	21, // 36: gridpilot.v1.Host.Solve:output_type -> gridpilot.v1.Moves
+	22, // 37: gridpilot.v1.Host.CloseSolver:output_type -> gridpilot.v1.Empty
+	22, // 38: gridpilot.v1.Host.Show:output_type -> gridpilot.v1.Empty
+	22, // 39: gridpilot.v1.Host.Say:output_type -> gridpilot.v1.Empty
+	22, // 40: gridpilot.v1.Host.Count:output_type -> gridpilot.v1.Empty
+	28, // [28:41] is the sub-list for method output_type
+	15, // [15:28] is the sub-list for method input_type
 	15, // [15:15] is the sub-list for extension type_name
 	15, // [15:15] is the sub-list for extension extendee
 	0,  // [0:15] is the sub-list for field type_name
@@ -1042,7 +1083,7 @@ func file_gridpilot_v1_host_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_gridpilot_v1_host_proto_rawDesc), len(file_gridpilot_v1_host_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   13,
+			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -25,6 +25,7 @@ const (
 	Host_Act_FullMethodName         = "/gridpilot.v1.Host/Act"
 	Host_Press_FullMethodName       = "/gridpilot.v1.Host/Press"
 	Host_Restart_FullMethodName     = "/gridpilot.v1.Host/Restart"
+	Host_Solvers_FullMethodName     = "/gridpilot.v1.Host/Solvers"
 	Host_OpenSolver_FullMethodName  = "/gridpilot.v1.Host/OpenSolver"
 	Host_Solve_FullMethodName       = "/gridpilot.v1.Host/Solve"
 	Host_CloseSolver_FullMethodName = "/gridpilot.v1.Host/CloseSolver"
@@ -45,6 +46,7 @@ type HostClient interface {
 	Act(ctx context.Context, in *Gesture, opts ...grpc.CallOption) (*Acted, error)
 	Press(ctx context.Context, in *Chord, opts ...grpc.CallOption) (*Acted, error)
 	Restart(ctx context.Context, in *Empty, opts ...grpc.CallOption) (*Acted, error)
+	Solvers(ctx context.Context, in *Empty, opts ...grpc.CallOption) (*SolverNames, error)
 	OpenSolver(ctx context.Context, in *OpenSolverRequest, opts ...grpc.CallOption) (*OpenedSolver, error)
 	Solve(ctx context.Context, in *AskRequest, opts ...grpc.CallOption) (*Moves, error)
 	CloseSolver(ctx context.Context, in *SolverId, opts ...grpc.CallOption) (*Empty, error)
@@ -115,6 +117,16 @@ func (c *hostClient) Restart(ctx context.Context, in *Empty, opts ...grpc.CallOp
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(Acted)
 	err := c.cc.Invoke(ctx, Host_Restart_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *hostClient) Solvers(ctx context.Context, in *Empty, opts ...grpc.CallOption) (*SolverNames, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SolverNames)
+	err := c.cc.Invoke(ctx, Host_Solvers_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -193,6 +205,7 @@ type HostServer interface {
 	Act(context.Context, *Gesture) (*Acted, error)
 	Press(context.Context, *Chord) (*Acted, error)
 	Restart(context.Context, *Empty) (*Acted, error)
+	Solvers(context.Context, *Empty) (*SolverNames, error)
 	OpenSolver(context.Context, *OpenSolverRequest) (*OpenedSolver, error)
 	Solve(context.Context, *AskRequest) (*Moves, error)
 	CloseSolver(context.Context, *SolverId) (*Empty, error)
@@ -226,6 +239,9 @@ func (UnimplementedHostServer) Press(context.Context, *Chord) (*Acted, error) {
 }
 func (UnimplementedHostServer) Restart(context.Context, *Empty) (*Acted, error) {
 	return nil, status.Error(codes.Unimplemented, "method Restart not implemented")
+}
+func (UnimplementedHostServer) Solvers(context.Context, *Empty) (*SolverNames, error) {
+	return nil, status.Error(codes.Unimplemented, "method Solvers not implemented")
 }
 func (UnimplementedHostServer) OpenSolver(context.Context, *OpenSolverRequest) (*OpenedSolver, error) {
 	return nil, status.Error(codes.Unimplemented, "method OpenSolver not implemented")
@@ -374,6 +390,24 @@ func _Host_Restart_Handler(srv interface{}, ctx context.Context, dec func(interf
 	return interceptor(ctx, in, info, handler)
 }
 
+func _Host_Solvers_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(Empty)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(HostServer).Solvers(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Host_Solvers_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(HostServer).Solvers(ctx, req.(*Empty))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _Host_OpenSolver_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(OpenSolverRequest)
 	if err := dec(in); err != nil {
@@ -512,6 +546,10 @@ var Host_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Restart",
 			Handler:    _Host_Restart_Handler,
+		},
+		{
+			MethodName: "Solvers",
+			Handler:    _Host_Solvers_Handler,
 		},
 		{
 			MethodName: "OpenSolver",

@@ -35,7 +35,7 @@ func anywhere(name string, allowed time.Duration, fails func(rules.Position) boo
 }
 
 func newHost() *sdktest.Host {
-	return &sdktest.Host{Solvers: []sdk.Solver{
+	return &sdktest.Host{Installed: []sdk.Solver{
 		classic.Part,
 		anywhere("weak", time.Hour, func(rules.Position) bool { return false }),
 		anywhere("slow", time.Nanosecond, func(p rules.Position) bool { return p.Side == rules.Black }),

@@ -55,7 +55,7 @@ func run(t *testing.T, host *sdktest.Host, section string) (report.Details, erro
 	if err := sdk.DecodeSettings(g, section, "."); err != nil {
 		t.Fatal(err)
 	}
-	host.Solvers, host.Referee = []sdk.Solver{classic.Part}, g
+	host.Installed, host.Referee = []sdk.Solver{classic.Part}, g
 	_, err := g.Run(t.Context(), host)
 	var details report.Details
 	if err := json.Unmarshal(host.Record().Details, &details); err != nil {

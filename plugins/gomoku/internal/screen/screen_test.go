@@ -82,9 +82,9 @@ func (p *program) look(sdk.Wait) (sdk.Board, error) {
 
 func (p *program) host() *sdktest.Host {
 	return &sdktest.Host{
-		General: sdk.Setup{Seed: p.seed, CanRestart: true},
-		Solvers: []sdk.Solver{{Name: "reckless", Solve: reckless().Solve}},
-		OnAwait: p.look,
+		General:   sdk.Setup{Seed: p.seed, CanRestart: true},
+		Installed: []sdk.Solver{{Name: "reckless", Solve: reckless().Solve}},
+		OnAwait:   p.look,
 		OnAct: func(g sdk.Gesture) error {
 			if p.deaf--; p.deaf < 0 && p.game.Side() == p.user && !p.demo {
 				p.play(g.Cells[0])

@@ -30,6 +30,9 @@ func (t *Table) begin(ctx context.Context) (err error) {
 	if t.setup, err = t.host.Setup(ctx); err != nil {
 		return err
 	}
+	if t.bench.installed, err = t.host.Solvers(ctx); err != nil {
+		return err
+	}
 	spec := t.cfg.Spec
 	if spec.Player, err = t.bench.configured(ctx, "player", t.cfg.Player); err != nil {
 		return err

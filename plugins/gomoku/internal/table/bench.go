@@ -25,6 +25,8 @@ type Choice struct {
 type bench struct {
 	host   sdk.Host
 	levels map[string][]string
+	// installed is set before the first match.
+	installed []string
 
 	mu       sync.Mutex
 	sections map[match.Seat]sdk.SolverSection
@@ -63,11 +65,11 @@ func (b *bench) configured(ctx context.Context, key string, section sdk.SolverSe
 }
 
 // offer lists the configured solvers, and then the installed ones that have other names.
-func (b *bench) offer(installed []string) []Choice {
+func (b *bench) offer() []Choice {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	choices := slices.Clone(b.choices)
-	for _, name := range installed {
+	for _, name := range b.installed {
 		if !slices.ContainsFunc(choices, func(c Choice) bool { return c.Seat.Solver == name }) {
 			choices = append(choices, Choice{Seat: match.Seat{Solver: name}, Levels: b.levels[name]})
 		}

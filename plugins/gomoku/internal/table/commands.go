@@ -100,7 +100,7 @@ func (t *Table) Quit(ctx context.Context) error {
 // Start begins a new match. Its solvers must be among the snapshot's choices.
 func (t *Table) Start(ctx context.Context, spec match.Spec) error {
 	return t.change(ctx, func(run context.Context) error {
-		choices := t.bench.offer(t.setup.Solvers)
+		choices := t.bench.offer()
 		for _, seat := range []match.Seat{spec.Player, spec.Opponent} {
 			i := slices.IndexFunc(choices, func(c Choice) bool { return c.Seat.Solver == seat.Solver && c.Seat.Section == seat.Section })
 			if i < 0 && !seat.Human() {

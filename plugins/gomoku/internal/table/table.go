@@ -204,7 +204,7 @@ func outcomeOf(ending *peer.Ending, state match.State) (*sdk.Outcome, error) {
 func (t *Table) publish(state match.State, over bool) {
 	snapshot := &Snapshot{
 		State: state, Score: report.Tally(state.Finished), Thinking: t.thought != nil,
-		Choices: t.bench.offer(t.setup.Solvers), Offer: t.offer, LinkEnding: t.linkEnding(), Over: over,
+		Choices: t.bench.offer(), Offer: t.offer, LinkEnding: t.linkEnding(), Over: over,
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()

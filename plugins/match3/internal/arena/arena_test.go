@@ -18,7 +18,7 @@ import (
 )
 
 func newHost() *sdktest.Host {
-	return &sdktest.Host{General: sdk.Setup{Seed: 1}, Solvers: []sdk.Solver{
+	return &sdktest.Host{General: sdk.Setup{Seed: 1}, Installed: []sdk.Solver{
 		{Name: "classic", New: func() sdk.Engine { return classic.New() }},
 		{Name: "<broken>", Solve: func(context.Context, sdk.Position, sdk.Budget) ([]sdk.Move, error) {
 			return nil, errors.New("out of order")

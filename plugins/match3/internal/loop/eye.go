@@ -9,12 +9,8 @@ import (
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-const (
-	// glanceTime is how often a moving board is looked at, for a head start on the next move.
-	glanceTime = 10 * time.Millisecond
-	// maxGlitter bounds the waits for cells that only come and go, which they may do for ever.
-	maxGlitter = 3
-)
+// maxGlitter bounds the waits for cells that only come and go, which they may do for ever.
+const maxGlitter = 3
 
 // An eye waits for boards that are at rest by the rules, and not only in their pixels. It never
 // returns one that is [sdk.Moving]: the host bounds how long that may go on.
@@ -63,25 +59,16 @@ func (e *eye) hasNewRun(g sdk.Grid) bool {
 	})
 }
 
-// still is the host's Await, with a time-out that runs only while nothing moves. Meanwhile it
-// glances at the falling pieces, which can be read a little before they land.
+// still is the host's Await, begun anew for as long as the board moves. Meanwhile it passes on
+// glimpses of the falling pieces, which can be read a little before they land.
 func (e *eye) still(ctx context.Context, wait sdk.Wait) (sdk.Board, error) {
-	var glanced sdk.Grid
-	for next := (sdk.Wait{Unlike: wait.Unlike, Expect: wait.Expect, Timeout: glanceTime}); ; {
-		board, err := e.host.Await(ctx, next)
-		g := board.Grid
-		switch {
-		case err != nil:
+	for wait.Glimpse = true; ; {
+		board, err := e.host.Await(ctx, wait)
+		if err != nil || board.State != sdk.Moving {
 			return board, err
-		case board.State == sdk.Moving:
-			if (g.Equal(glanced) || differences(wait.Expect, g) == 0) && !g.Equal(wait.Unlike) && e.looksFinal(g) {
-				e.glimpse(ctx, g)
-			}
-			glanced, next.Timeout = g, glanceTime
-		case board.State == sdk.AtRest && !g.Equal(wait.Unlike), next.Timeout == wait.Timeout:
-			return board, nil
-		default:
-			next.Timeout = wait.Timeout
+		}
+		if !board.Grid.Equal(wait.Unlike) && e.looksFinal(board.Grid) {
+			e.glimpse(ctx, board.Grid)
 		}
 	}
 }

@@ -30,7 +30,8 @@ type game struct {
 
 	board    sdk.Grid
 	state    sdk.BoardState
-	frames   []frame // come before the board
+	frames   []frame  // come before the board
+	given    sdk.Grid // by the last await
 	selected *sdk.Cell
 	swaps    []rules.Swap // those taken
 	// hastySolves counts the positions that the solver got while frames were showing.
@@ -55,7 +56,7 @@ func play(t *testing.T, moves int, change func(*game)) (g *game, outcome sdk.Out
 		}
 		g.board = g.dealer.Deal(8, 8)
 		g.MaxMoves, g.OnAwait, g.OnAct = moves, g.await, g.act
-		g.Solvers = []sdk.Solver{{Name: "classic", Solve: func(ctx context.Context, pos sdk.Position, b sdk.Budget) ([]sdk.Move, error) {
+		g.Installed = []sdk.Solver{{Name: "classic", Solve: func(ctx context.Context, pos sdk.Position, b sdk.Budget) ([]sdk.Move, error) {
 			if len(g.frames) > 0 {
 				g.hastySolves++
 			}
@@ -99,7 +100,10 @@ func (g *game) await(wait sdk.Wait) (sdk.Board, error) {
 				g.frames = g.frames[1:]
 			}
 		}
-		if board := g.shown(); board.State == sdk.AtRest && !board.Grid.Equal(wait.Unlike) || left <= tick {
+		board := g.shown()
+		glimpse := wait.Glimpse && board.State == sdk.Moving && !board.Grid.Equal(g.given)
+		if (board.State == sdk.AtRest || glimpse) && !board.Grid.Equal(wait.Unlike) || left <= tick {
+			g.given = board.Grid
 			return board, nil
 		}
 	}

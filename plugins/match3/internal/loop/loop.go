@@ -57,7 +57,7 @@ func Run(ctx context.Context, host sdk.Host, settings Settings) (sdk.Outcome, er
 		Settings: settings, host: host, setup: setup,
 		rand:    rand.New(rand.NewPCG(setup.Seed, uint64(setup.Restarts))),
 		hand:    newHand(settings.Swap == swapDrag, setup.Restarts > 0),
-		thinker: thinker{solver: solver, seed: setup.Seed},
+		thinker: thinker{host: host, solver: solver, seed: setup.Seed},
 	}
 	defer p.thinker.drop()
 	p.eye = eye{host: host, patience: settings.Confirm, glimpse: p.thinker.begin}
@@ -87,14 +87,11 @@ func (p *player) turn(ctx context.Context, board sdk.Board) (sdk.Board, error) {
 
 	seen := time.Now()
 	p.thinker.begin(ctx, board.Grid)
-	var err error
-	if p.setup, err = p.host.Setup(ctx); err != nil {
-		return board, err
-	}
-	moves, err := p.thinker.answer()
+	moves, setup, err := p.thinker.answer()
 	if err != nil {
 		return board, err
 	}
+	p.setup = setup
 	swap, moves := p.hand.choose(moves, legal)
 	view := sdk.View{Grid: board.Grid, Moves: moves, Status: "swapping " + swap.String()}
 	if p.setup.DryRun {

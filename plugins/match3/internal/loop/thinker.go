@@ -11,6 +11,7 @@ import (
 // A thinker runs the solver in the background, so that it can work on a board before the
 // board is known to be at rest.
 type thinker struct {
+	host   sdk.Host
 	solver sdk.Engine
 	seed   uint64
 	job    *job
@@ -21,6 +22,7 @@ type job struct {
 	cancel context.CancelFunc
 	done   chan struct{}
 	moves  []sdk.Move
+	setup  sdk.Setup
 	err    error
 }
 
@@ -36,15 +38,19 @@ func (t *thinker) begin(ctx context.Context, grid sdk.Grid) {
 	go func() {
 		defer close(j.done)
 		j.moves, j.err = t.solver.Solve(ctx, sdk.Position{Grid: grid}, sdk.Budget{Seed: t.seedFor(grid)})
+		if j.err == nil {
+			j.setup, j.err = t.host.Setup(ctx)
+		}
 	}()
 }
 
-// answer waits for the moves on the board that begin was last given.
-func (t *thinker) answer() ([]sdk.Move, error) {
+// answer waits for the moves on the board that begin was last given. The setup to play them under
+// comes with them, which spares a call to the host while the game waits.
+func (t *thinker) answer() ([]sdk.Move, sdk.Setup, error) {
 	j := t.job
 	<-j.done
 	t.drop()
-	return j.moves, j.err
+	return j.moves, j.setup, j.err
 }
 
 // drop abandons the work in hand.
