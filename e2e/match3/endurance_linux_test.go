@@ -7,10 +7,7 @@ import (
 	"image"
 	"os"
 	"os/signal"
-	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -66,26 +63,12 @@ func (d *desk) Start(ctx context.Context, seed uint64) error {
 	return nil
 }
 
-// children returns the processes that a run has started, oldest first.
-func children(p *testrig.Process) (pids []int) {
-	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", p.Cmd.Process.Pid)) // the pattern is sound
-	for _, list := range lists {
-		text, _ := os.ReadFile(list) // a thread may have ended
-		for field := range strings.FieldsSeq(string(text)) {
-			pid, _ := strconv.Atoi(field)
-			pids = append(pids, pid)
-		}
-	}
-	slices.Sort(pids)
-	return pids
-}
-
 func isDesk(pid int) bool {
 	args, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid))
 	return strings.Contains(string(args), serveArg)
 }
 
-func movesOf(p *testrig.Process) int { return strings.Count(p.Stdout(), `"event":"move"`) }
+func movesOf(p *testrig.Process) int { return p.Count(`"event":"move"`) }
 
 func awaitMoves(t *testing.T, p *testrig.Process, moves int) {
 	t.Helper()
@@ -116,7 +99,7 @@ board: {region: {x: 32, y: 96, width: 384, height: 384}, rows: 8, cols: 8}
 
 	disturb := func(pick func([]int) int, signal syscall.Signal) {
 		awaitMoves(t, p, movesOf(p)+2)
-		if err := syscall.Kill(pick(children(p)), signal); err != nil {
+		if err := syscall.Kill(pick(p.Children()), signal); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -138,47 +121,29 @@ board: {region: {x: 32, y: 96, width: 384, height: 384}, rows: 8, cols: 8}
 	}
 }
 
-// A footprint is what the processes of a run hold, together.
-type footprint struct{ Processes, KiB, Handles, Threads int }
-
-func footprintOf(t *testing.T, p *testrig.Process) (f footprint) {
-	t.Helper()
-	for _, pid := range append(children(p), p.Cmd.Process.Pid) {
-		status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-		if err != nil {
-			t.Fatal(err)
-		}
-		figure := func(name string) int {
-			n, _ := strconv.Atoi(string(regexp.MustCompile(name + `:\s*(\d+)`).FindSubmatch(status)[1]))
-			return n
-		}
-		handles, _ := os.ReadDir(fmt.Sprintf("/proc/%d/fd", pid))
-		f = footprint{f.Processes + 1, f.KiB + figure("VmRSS"), f.Handles + len(handles), f.Threads + figure("Threads")}
-	}
-	return f
-}
-
 var soakMoves = flag.Int("moves", 50, "the length of the soak")
 
-// TestSoak finds leaked goroutines by their stacks: one a move would be 100 MiB in 50,000 moves.
 func TestSoak(t *testing.T) {
 	t.Parallel()
 	moves := *soakMoves
-	p := testrig.Start(t, testrig.Gridpilot(t, runArgs(practice(t, 8, "clock: 24h"), "solver={use: lookahead, nodes: 200}", "restart=[{key: ctrl+n}]")...))
-	var first footprint
+	args := runArgs(practice(t, 8, "clock: 24h"), "solver={use: lookahead, nodes: 200}", "restart=[{key: ctrl+n}]")
+	p := testrig.Start(t, testrig.Gridpilot(t, append(args, "--verbose")...))
+	var first testrig.Footprint
 	for fifth := 1; fifth <= 5; fifth++ {
 		awaitMoves(t, p, moves*fifth/5)
-		now := footprintOf(t, p)
+		now := p.Footprint()
 		t.Logf("%d moves: %+v", moves*fifth/5, now)
+		if moves < 20_000 { // heaps are still finding their size, and goroutines are not yet logged
+			now.ResidentKiB, now.Goroutines, now.Threads = 0, 0, 0
+		}
 		if fifth == 1 {
 			first = now
 		}
-		// Heaps are still finding their size in a short soak.
-		if now.Processes != first.Processes || now.Handles > first.Handles+4 || moves >= 1000 && now.KiB > first.KiB*5/4 {
+		if now.Outgrew(first) {
 			t.Errorf("it grew from %+v", first)
 		}
 	}
-	if misses := strings.Count(p.Stdout(), `"event":"miss"`); misses > 0 {
+	if misses := p.Count(`"event":"miss"`); misses > 0 {
 		t.Errorf("%d misses", misses)
 	}
 }

@@ -62,6 +62,10 @@ func (p *Process) Stdout() string { return p.stdout.String() }
 // Stderr returns the standard error so far.
 func (p *Process) Stderr() string { return p.stderr.String() }
 
+// Count returns how often text occurs in the standard output so far. It reads only what is new
+// since it last counted the same text, so that a long run can be polled.
+func (p *Process) Count(text string) int { return p.stdout.count(text) }
+
 // Exited reports whether the process has ended.
 func (p *Process) Exited() bool {
 	select {
@@ -114,8 +118,25 @@ func (p *Process) LastJSON(into any) {
 func lastBytes(s string) string { return s[max(0, len(s)-4000):] }
 
 type buffer struct {
-	mu  sync.Mutex
-	buf bytes.Buffer
+	mu      sync.Mutex
+	buf     bytes.Buffer
+	tallies map[string]tally
+}
+
+// A tally is the count of a text in the whole lines before an offset.
+type tally struct{ count, offset int }
+
+func (b *buffer) count(text string) int {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.tallies == nil {
+		b.tallies = map[string]tally{}
+	}
+	t := b.tallies[text]
+	fresh := b.buf.Bytes()[t.offset:]
+	fresh = fresh[:bytes.LastIndexByte(fresh, '\n')+1]
+	b.tallies[text] = tally{t.count + bytes.Count(fresh, []byte(text)), t.offset + len(fresh)}
+	return b.tallies[text].count
 }
 
 func (b *buffer) Write(p []byte) (int, error) {
