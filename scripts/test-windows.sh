@@ -4,26 +4,8 @@
 set -eu
 cd "$(dirname "$0")/.."
 
-packages="wine wine64 gcc-mingw-w64-x86-64-win32 xvfb openbox xdotool x11-xserver-utils kdiamond dbus at-spi2-core"
-if command -v dpkg-query >/dev/null; then
-	missing=
-	for package in $packages; do
-		dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing="$missing $package"
-	done
-	if [ -n "$missing" ]; then
-		if [ "$(id -u)" -ne 0 ]; then
-			echo "error: the Windows tests need packages that only root can install" >&2
-			echo "hint: sudo apt-get install --no-install-recommends$missing" >&2
-			exit 1
-		fi
-		echo "Installing:$missing"
-		apt-get update -qq
-		# shellcheck disable=SC2086 # one word a package
-		DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing
-	fi
-else
-	echo "These tests need what Debian calls: $packages"
-fi
+scripts/need-packages.sh wine wine64 gcc-mingw-w64-x86-64-win32 xvfb openbox xdotool x11-xserver-utils \
+	kdiamond dbus at-spi2-core
 
 tools=$PWD/.tools/wine
 export WINEPREFIX="$tools/prefix" WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml="
