@@ -4,8 +4,8 @@ package main
 import (
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/classic"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/game"
-	"github.com/gridpilot/gridpilot/plugins/gomoku/pbrain"
-	"github.com/gridpilot/gridpilot/plugins/gomoku/search"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/pbrain"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/search"
 	"github.com/gridpilot/gridpilot/sdk"
 )
 

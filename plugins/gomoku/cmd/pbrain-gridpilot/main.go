@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gridpilot/gridpilot/plugins/gomoku/pbrain/brain"
-	"github.com/gridpilot/gridpilot/plugins/gomoku/search"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/pbrain/brain"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/search"
 )
 
 func main() {

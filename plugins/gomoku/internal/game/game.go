@@ -14,10 +14,10 @@ import (
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/peer"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/screen"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/search"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/table"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/web"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
-	"github.com/gridpilot/gridpilot/plugins/gomoku/search"
 	"github.com/gridpilot/gridpilot/sdk"
 	"github.com/gridpilot/gridpilot/sdk/page"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gridpilot/gridpilot/plugins/gomoku/arena"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/arena"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/peer"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/record"

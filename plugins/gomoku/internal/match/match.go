@@ -83,13 +83,26 @@ type Played struct {
 	// Result is "black", "white" or "draw".
 	Result string `json:"result"`
 	// Side is the side that the config's player had.
-	Side  rules.Stone `json:"side"`
-	Moves []sdk.Cell  `json:"moves"`
+	Side rules.Stone `json:"side"`
+	// By is empty for a game on another program's board.
+	By    rules.Ending `json:"by,omitempty"`
+	Moves []sdk.Cell   `json:"moves"`
+}
+
+// HalfPoints returns the player's points, doubled.
+func (p Played) HalfPoints() int {
+	switch p.Result {
+	case p.Side.String():
+		return 2
+	case p.Side.Other().String():
+		return 0
+	}
+	return 1
 }
 
 // Summarize returns a finished game in which the player had that side.
 func Summarize(game *rules.Game, side rules.Stone) Played {
-	return Played{Result: game.Result().String(), Side: side, Moves: game.Moves()}
+	return Played{Result: game.Result().String(), Side: side, By: game.Result().By, Moves: game.Moves()}
 }
 
 // A State is a match at one moment. Nothing that it points to changes afterwards.

@@ -21,14 +21,19 @@ type Details struct {
 	Autosave string `json:"autosave,omitempty"`
 }
 
-// NewDetails lists the games, or the latest of them if they are very many.
+// NewDetails lists the [Latest] games.
 func NewDetails(games []match.Played, autosave string) Details {
+	return Details{Games: append([]match.Played{}, Latest(games)...), Autosave: autosave}
+}
+
+// Latest returns the games, or the latest of them if they are very many.
+func Latest(games []match.Played) []match.Played {
 	first, moves := len(games), 0
 	for first > 0 && moves < maxListedMoves {
 		first--
-		moves += len(games[first].Moves) + 5 // the rest of an entry is about five moves long
+		moves += len(games[first].Moves) + 8 // the rest of an entry is about eight moves long
 	}
-	return Details{Games: append([]match.Played{}, games[first:]...), Autosave: autosave}
+	return games[first:]
 }
 
 var kinds = []sdk.Kind{
@@ -53,18 +58,15 @@ type Score struct {
 	Drawn int `json:"drawn"`
 }
 
+// Add counts a game.
+func (s *Score) Add(game match.Played) {
+	*[]*int{&s.Lost, &s.Drawn, &s.Won}[game.HalfPoints()]++
+}
+
 // Tally returns the player's score over games.
-func Tally(games []match.Played) Score {
-	var s Score
-	for _, g := range games {
-		switch g.Result {
-		case g.Side.String():
-			s.Won++
-		case g.Side.Other().String():
-			s.Lost++
-		default:
-			s.Drawn++
-		}
+func Tally(games []match.Played) (s Score) {
+	for _, game := range games {
+		s.Add(game)
 	}
 	return s
 }

@@ -1,0 +1,305 @@
+// Package brain puts the search engine behind the Gomocup protocol, with Yixin's extensions.
+package brain
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/search"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
+	"github.com/gridpilot/gridpilot/sdk"
+)
+
+// reportAfter keeps the many quick iterations of a search out of the manager's log.
+const reportAfter = 300 * time.Millisecond
+
+type stone struct {
+	cell sdk.Cell
+	own  bool
+}
+
+// A session is the engine's side of the talk with one manager.
+type session struct {
+	engine *search.Solver
+	lines  <-chan line
+	out    io.Writer
+	info   info
+	// cols is zero until a game has started.
+	cols, rows  int
+	stones      []stone
+	repliedAt   time.Time
+	hasSearched bool
+}
+
+// Serve answers the commands in r on w, until END or the end of r. It returns only an error
+// in writing.
+func Serve(engine *search.Solver, r io.Reader, w io.Writer) error {
+	s := &session{engine: engine, lines: readLines(r), out: w, info: info{turn: defaultTurn}}
+	for l := range s.lines {
+		reply, err := s.answer(l)
+		if err != nil {
+			reply = "ERROR " + err.Error()
+		}
+		if reply == "" {
+			continue
+		}
+		if _, err := fmt.Fprintln(w, reply); err != nil {
+			return err
+		}
+		s.repliedAt = time.Now()
+	}
+	return nil
+}
+
+var errNoGame = errors.New("there is no board yet; send START first")
+
+func (s *session) answer(l line) (string, error) {
+	switch l.word {
+	case "INFO":
+		s.info.set(l.rest)
+		return "", nil
+	case "ABOUT":
+		return fmt.Sprintf(`name="gridpilot", version=%q`, version()), nil
+	case "START":
+		return "OK", s.start(l.rest + "," + l.rest)
+	case "RECTSTART":
+		return "OK", s.start(l.rest)
+	case "RESTART":
+		if s.cols == 0 {
+			return "", errNoGame
+		}
+		return "OK", s.start(fmt.Sprint(s.cols, ",", s.rows))
+	case "TAKEBACK":
+		return "OK", s.takeBack(l.rest)
+	case "BEGIN":
+		return s.move(l)
+	case "TURN":
+		return s.turn(l)
+	case "BOARD", "YXBOARD":
+		done, err := s.readBoard()
+		if err != nil || done.word == "" || l.word == "YXBOARD" {
+			return "", err
+		}
+		return s.move(done)
+	case "YXSHOWFORBID":
+		return s.forbidden()
+	}
+	return fmt.Sprintf("UNKNOWN command %+.40q", l.word), nil
+}
+
+func version() string {
+	if build, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(build.Main.Version, "v") {
+		return build.Main.Version[1:]
+	}
+	return "devel"
+}
+
+// numbers reads n integers with commas between them.
+func numbers(text string, n int) ([]int, bool) {
+	var all []int
+	for field := range strings.SplitSeq(text, ",") {
+		number, err := strconv.Atoi(strings.TrimSpace(field))
+		if err != nil {
+			return nil, false
+		}
+		all = append(all, number)
+	}
+	return all, len(all) == n
+}
+
+func (s *session) start(size string) error {
+	s.cols, s.stones = 0, nil
+	sides, ok := numbers(size, 2)
+	if !ok || slices.Min(sides) < rules.MinSize || slices.Max(sides) > rules.MaxSize {
+		return fmt.Errorf("unsupported size; each side is a number from %d to %d", rules.MinSize, rules.MaxSize)
+	}
+	s.cols, s.rows = sides[0], sides[1]
+	s.info.newGame()
+	if s.engine.Memory = 1; s.hasSearched {
+		s.info.apply(s.engine) // before that, the limits on memory may be yet to come
+	}
+	s.engine.Reset()
+	return nil
+}
+
+func (s *session) find(c sdk.Cell) int {
+	return slices.IndexFunc(s.stones, func(st stone) bool { return st.cell == c })
+}
+
+func (s *session) add(st stone) error {
+	switch c := st.cell; {
+	case s.cols == 0:
+		return errNoGame
+	case c.X < 0 || c.Y < 0 || c.X >= s.cols || c.Y >= s.rows:
+		return fmt.Errorf("%v: %w", c, rules.ErrOffBoard)
+	case s.find(c) >= 0:
+		return fmt.Errorf("%v: %w", c, rules.ErrOccupied)
+	}
+	s.stones = append(s.stones, st)
+	return nil
+}
+
+func parseCell(text string) (sdk.Cell, error) {
+	xy, ok := numbers(text, 2)
+	if !ok {
+		return sdk.Cell{}, fmt.Errorf("want x,y, not %+.40q", text)
+	}
+	return sdk.Cell{X: xy[0], Y: xy[1]}, nil
+}
+
+func (s *session) turn(l line) (string, error) {
+	c, err := parseCell(l.rest)
+	if err == nil {
+		err = s.add(stone{cell: c})
+	}
+	if err != nil {
+		return "", err
+	}
+	return s.move(l)
+}
+
+func (s *session) takeBack(text string) error {
+	c, err := parseCell(text)
+	if err != nil {
+		return err
+	}
+	i := s.find(c)
+	if i < 0 {
+		return fmt.Errorf("there is no stone at %v", c)
+	}
+	s.stones = slices.Delete(s.stones, i, i+1)
+	return nil
+}
+
+// readBoard reads stones up to DONE, and returns that line, or none if the input ends first.
+// After a bad line the board is as it was.
+func (s *session) readBoard() (done line, err error) {
+	before := s.stones
+	s.stones = nil
+	for l := range s.lines {
+		if l.word == "DONE" {
+			done = l
+			break
+		}
+		if err != nil {
+			continue
+		}
+		if xyf, ok := numbers(l.word+l.rest, 3); ok && (xyf[2] == 1 || xyf[2] == 2) {
+			err = s.add(stone{sdk.Cell{X: xyf[0], Y: xyf[1]}, xyf[2] == 1})
+		} else {
+			err = fmt.Errorf("want x,y,1 or x,y,2 or DONE, not %+.40q", l.word+l.rest)
+		}
+	}
+	if err != nil {
+		s.stones = before
+	}
+	return done, err
+}
+
+// position returns the stones with the engine to move as own.
+func (s *session) position(own rules.Stone) (*rules.Position, error) {
+	if s.cols == 0 {
+		return nil, errNoGame
+	}
+	rule, err := s.info.gameRule()
+	if err != nil {
+		return nil, err
+	}
+	pos := &rules.Position{Side: own}
+	if pos.Board, err = rules.NewBoard(rule, s.cols, s.rows); err != nil {
+		return nil, err
+	}
+	for _, st := range s.stones {
+		if pos.Board.Set(st.cell, own); !st.own {
+			pos.Board.Set(st.cell, own.Other())
+		}
+		pos.History = append(pos.History, st.cell)
+	}
+	return pos, nil
+}
+
+// sideByOrder takes the first stone for black's.
+func (s *session) sideByOrder() rules.Stone {
+	if len(s.stones) > 0 && !s.stones[0].own {
+		return rules.White
+	}
+	return rules.Black
+}
+
+// sideToMove goes by the counts where a game can have them, as BOARD need not be in move order.
+func (s *session) sideToMove() rules.Stone {
+	behind := 0
+	for _, st := range s.stones {
+		if behind++; st.own {
+			behind -= 2
+		}
+	}
+	switch behind {
+	case 0:
+		return rules.Black
+	case 1:
+		return rules.White
+	}
+	return s.sideByOrder()
+}
+
+func (s *session) forbidden() (string, error) {
+	pos, err := s.position(s.sideByOrder())
+	if err != nil {
+		return "", err
+	}
+	var points strings.Builder
+	for c := range pos.Board.All() {
+		if pos.Board.Foul(c) != rules.NoFoul {
+			fmt.Fprintf(&points, "%02d%02d", c.X, c.Y)
+		}
+	}
+	return "FORBID " + points.String() + ".", nil
+}
+
+// move searches, on a clock that started when the request arrived.
+func (s *session) move(request line) (string, error) {
+	pos, err := s.position(s.sideToMove())
+	if err != nil {
+		return "", err
+	}
+	start := request.arrived
+	if s.repliedAt.After(start) {
+		start = s.repliedAt // a script sends its lines ahead
+	}
+	s.info.apply(s.engine)
+	s.hasSearched = true
+	budget := sdk.Budget{Time: max(fastest, s.info.moveTime()-time.Since(start)), Seed: uint64(start.UnixNano())}
+	found := s.engine.Analyse(request.ctx, pos, budget, func(a search.Analysis) {
+		if a.Time > reportAfter {
+			fmt.Fprintln(s.out, describe(a, s.rows)) // if this fails, so will the reply
+		}
+	})
+	if len(found.Choices) == 0 {
+		return "", rules.ErrOver
+	}
+	s.info.left -= time.Since(start)
+	s.stones = append(s.stones, stone{found.Choices[0].Cell, true})
+	return describe(found, s.rows) + "\n" + found.Choices[0].Cell.String(), nil
+}
+
+func describe(a search.Analysis, rows int) string {
+	best := a.Choices[0]
+	verdict := fmt.Sprint("score ", best.Score)
+	if best.WinIn > 0 {
+		verdict = fmt.Sprint("win in ", best.WinIn)
+	} else if best.WinIn < 0 {
+		verdict = fmt.Sprint("loss in ", -best.WinIn)
+	}
+	line := make([]string, len(a.Line))
+	for i, c := range a.Line {
+		line[i] = rules.PointName(c, rows)
+	}
+	return fmt.Sprintf("MESSAGE depth %d | %s | %d nodes | %d ms | %s", best.Depth, verdict, a.Nodes, a.Time.Milliseconds(), strings.Join(line, " "))
+}

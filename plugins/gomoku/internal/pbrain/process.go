@@ -1,0 +1,135 @@
+package pbrain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/pbrain/wire"
+)
+
+// endPatience is how long an engine has to obey END.
+const endPatience = 500 * time.Millisecond
+
+// A process is a running engine.
+type process struct {
+	cmd   *exec.Cmd
+	input chan string
+	// lines has what it writes to either stream, and is closed when it has ended.
+	lines    chan string
+	lastLine string
+}
+
+var errSilent = errors.New("it did not answer")
+
+// An exitError says that the engine ended while an answer was due.
+type exitError struct{ status, request, lastWords string }
+
+func (e *exitError) Error() string {
+	return fmt.Sprintf("it ended (%s) before it answered %s%s", e.status, e.request, e.lastWords)
+}
+
+func startProcess(program string, args []string) (*process, error) {
+	cmd := exec.Command(program, args...)
+	output, outputEnd := io.Pipe()
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = filepath.Dir(program), outputEnd, outputEnd, endPatience
+	dieWithParent(cmd)
+	stdin, err := cmd.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	started := make(chan error)
+	go func() {
+		// Linux kills the engine when the thread that started it ends, so that thread is held.
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		defer outputEnd.Close()
+		err := cmd.Start()
+		if started <- err; err == nil {
+			_ = cmd.Wait() // the outcome stays in cmd.ProcessState
+		}
+	}()
+	if err := <-started; err != nil {
+		return nil, err
+	}
+	p := &process{cmd: cmd, input: make(chan string, 64), lines: make(chan string, 256)}
+	go func() {
+		defer close(p.lines)
+		for line := range wire.Lines(output) {
+			p.lines <- line
+		}
+	}()
+	go func() {
+		for text := range p.input {
+			_, _ = io.WriteString(stdin, text) // an engine that takes no input gives no answer, and await reports that
+		}
+	}()
+	return p, nil
+}
+
+// send never waits for the engine to read, so one that is stuck cannot hold up its caller.
+func (p *process) send(lines ...string) {
+	select {
+	case p.input <- strings.Join(lines, "\n") + "\n":
+	default:
+	}
+}
+
+// await passes over the engine's chatter until a line matches reply, and returns its groups.
+func (p *process) await(ctx context.Context, patience time.Duration, request string, reply *regexp.Regexp) ([]string, error) {
+	timeout := time.After(patience)
+	for {
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-timeout:
+			return nil, fmt.Errorf("%w %s within %v%s", errSilent, request, patience, p.lastWords())
+		case line, ok := <-p.lines:
+			if !ok {
+				return nil, &exitError{p.cmd.ProcessState.String(), request, p.lastWords()}
+			}
+			if match := reply.FindStringSubmatch(line); match != nil {
+				return match, nil
+			}
+			if strings.HasPrefix(line, "ERROR") {
+				return nil, fmt.Errorf("it refused %s: %.200q", request, line)
+			}
+			p.lastLine = line
+			slog.Debug("the engine says", "line", line)
+		}
+	}
+}
+
+func (p *process) lastWords() string {
+	if p.lastLine == "" {
+		return ""
+	}
+	return fmt.Sprintf("; its last line was %.200q", p.lastLine)
+}
+
+// end asks the engine to exit, and kills it if it does not.
+func (p *process) end() {
+	p.send("END")
+	defer time.AfterFunc(endPatience, func() { _ = p.cmd.Process.Kill() }).Stop()
+	p.wait()
+}
+
+func (p *process) kill() {
+	_ = p.cmd.Process.Kill() // it may have ended already
+	p.wait()
+}
+
+func (p *process) wait() {
+	close(p.input)
+	for line := range p.lines {
+		p.lastLine = line
+	}
+}

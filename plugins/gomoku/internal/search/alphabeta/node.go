@@ -1,0 +1,208 @@
+package alphabeta
+
+import (
+	"math"
+
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/search/board"
+)
+
+// A frame is what the search keeps for one ply.
+type frame struct {
+	picker
+	value      int  // the network's
+	threatened bool // by an open three
+	line       []board.Point
+	tried      [8]board.Point
+	points     [board.MaxSize * board.MaxSize]board.Point
+	ranks      [board.MaxSize * board.MaxSize]int32
+}
+
+// A node is the question put to the search about one position.
+type node struct {
+	alpha, beta, ply int
+	depth            float32
+}
+
+func (n node) principal() bool { return n.beta-n.alpha > 1 }
+
+// child is the question for the position after a move.
+func (n node) child(depth float32) node { return node{-n.beta, -n.alpha, n.ply + 1, depth} }
+
+// scout asks only whether a move beats alpha.
+func (n node) scout(depth float32) node { return node{-n.alpha - 1, -n.alpha, n.ply + 1, depth} }
+
+var logs = func() (t [board.Points]float32) {
+	for i := 1; i < len(t); i++ {
+		t[i] = float32(math.Round(64*math.Log(float64(i))) / 64)
+	}
+	return t
+}()
+
+// search returns the mover's score, or a bound on it outside the window. It is a proven win or
+// loss only if no move was pruned on the losing side. Once stopped, it returns nonsense.
+func (w *worker) search(n node) int {
+	b, f := w.board, &w.stack[n.ply]
+	f.line = f.line[:0]
+	if score, ok := w.decided(n.ply); ok {
+		return score
+	}
+	foe := b.Side().Other()
+	if b.Count(foe, board.Five) > 0 {
+		return w.block(n)
+	}
+	// Nothing that is left to find here can be quicker than a win already known.
+	if soonest := win - n.ply - 5; soonest <= n.alpha {
+		return soonest
+	}
+	if soonest := -win + n.ply + 4; soonest >= n.beta {
+		return soonest
+	}
+
+	known := w.table.probe(b.Hash())
+	score := known.score(n.ply)
+	if !n.principal() && known.settles(score, n.alpha, n.beta, n.depth) || n.depth <= 0 && known.proves(score) {
+		return score
+	}
+	f.value, f.threatened = w.eval.Value(), b.Count(foe, board.Winning) > 0
+	if n.depth <= 0 {
+		return w.leaf(f.value, n.beta, n.ply)
+	}
+	if !n.principal() {
+		if score, ok := w.prune(n, known); ok {
+			return score
+		}
+	}
+	if w.uses(Reductions) && known.move() == board.None && n.depth > 3 {
+		n.depth -= lessIfUnknown
+	}
+	return w.expand(n, known)
+}
+
+// block answers a four. There is no choice, so it uses up no depth.
+func (w *worker) block(n node) int {
+	b, f := w.board, &w.stack[n.ply]
+	p := b.FivePoint(b.Side().Other())
+	if b.Forbidden(b.Side(), p) {
+		return -win + n.ply + 2
+	}
+	if w.uses(Extension) {
+		n.depth += moreForFour
+	}
+	w.play(p)
+	score := -w.search(n.child(n.depth - 1))
+	b.Undo()
+	f.line = append(append(f.line, p), w.stack[n.ply+1].line...)
+	return score
+}
+
+// prune settles a position whose value is so far outside the window that no move should matter.
+func (w *worker) prune(n node, known entry) (score int, ok bool) {
+	value := w.stack[n.ply].value
+	if stored := known.score(n.ply); !isProven(stored) &&
+		(stored > value && known.bound()&atLeast != 0 || stored < value && known.bound()&atMost != 0) {
+		value = stored
+	}
+	if w.uses(Razoring) && n.depth < razorDepth && value+int(razorBase+razorPerPly*n.depth) < n.alpha {
+		return w.leaf(value, n.beta, n.ply), true
+	}
+	margin := futilityBase + futilityPerPly*n.depth
+	if w.stack[n.ply].threatened {
+		margin += futilityThreatened
+	}
+	if w.uses(Futility) && n.beta > -proven && value-int(margin) >= n.beta {
+		return (value + n.beta) / 2, true
+	}
+	return 0, false
+}
+
+// expand searches the moves of a position.
+func (w *worker) expand(n node, known entry) int {
+	b, f := w.board, &w.stack[n.ply]
+	f.picker = picker{first: known.move()}
+	best, bestMove, kind, count := -infinity, board.None, atMost, 0
+	for n.alpha < n.beta {
+		lost := best < -proven
+		p, gap := w.pick(f, lost)
+		if p == board.None || !lost && w.isLate(n, count, gap) {
+			break
+		}
+		if b.Forbidden(b.Side(), p) {
+			continue
+		}
+		f.tried[min(count, len(f.tried)-1)] = p
+		count++
+		score := w.try(n, p, count, gap)
+		if w.stopped {
+			return 0
+		}
+		best = max(best, score)
+		if score > n.alpha {
+			if n.principal() {
+				f.line = append(append(f.line[:0], p), w.stack[n.ply+1].line...)
+			}
+			n.alpha, bestMove, kind = score, p, exactly
+		}
+	}
+	switch {
+	case f.threatened && best < n.beta:
+		best = max(best, -win+n.ply+4) // what any move but a defence comes to
+	case count == 0:
+		return 0 // only forbidden points are left
+	}
+	if best >= n.beta {
+		kind = atLeast
+		w.reward(n, bestMove, count)
+	}
+	w.table.store(b.Hash(), bestMove, best, n.ply, n.depth, kind)
+	return best
+}
+
+// isLate reports whether a move, and so all after it, is too unlikely to be worth a search.
+func (w *worker) isLate(n node, count int, gap float32) bool {
+	if !w.uses(MoveCount) {
+		return false
+	}
+	return float32(count) >= countBase+countPerPly*n.depth || gap > gapBase+gapPerPly*n.depth
+}
+
+// try searches the move that comes at place count in the order.
+func (w *worker) try(n node, p board.Point, count int, gap float32) int {
+	depth := n.depth - 1
+	if w.uses(Extension) && w.stack[n.ply].threatened {
+		depth += moreForThree
+	}
+	prefetch(w.table.bucket(w.board.HashAfter(p)))
+	w.play(p)
+	score := n.alpha + 1
+	if count > 1 {
+		var less float32
+		if w.uses(Reductions) && depth > 0 {
+			less = lessByPlace*logs[count]*logs[int(n.depth)+1] + lessByGap*gap
+			if n.principal() {
+				less *= lessIfPrincipal
+			}
+		}
+		score = -w.search(n.scout(depth - less))
+		if score > n.alpha && less > retryAbove {
+			score = -w.search(n.scout(depth))
+		}
+	}
+	if count == 1 || score > n.alpha && score < n.beta {
+		score = -w.search(n.child(depth))
+	}
+	w.board.Undo()
+	return score
+}
+
+// reward raises the history of a move that refuted its position, and lowers those tried before.
+func (w *worker) reward(n node, p board.Point, count int) {
+	f := &w.stack[n.ply]
+	if !w.uses(History) {
+		return
+	}
+	amount := min(int(historyPerPly*(n.depth+1)), historyLimit/4)
+	w.learn(p, amount)
+	for _, q := range f.tried[:min(count, len(f.tried))-1] {
+		w.learn(q, -amount)
+	}
+}

@@ -1,0 +1,216 @@
+package alphabeta
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/search/board"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/search/nnue"
+)
+
+// A worker is one thread of a search, with all the memory that it needs.
+type worker struct {
+	*Engine
+	board   *board.Board
+	eval    *nnue.Evaluator
+	stack   [maxPly + 2]frame
+	history [2][board.Points]int16
+
+	// counted of the nodes are in the engine's total, and attackNodes went to continuous threes.
+	nodes, counted, attackNodes int64
+	attackDepth                 int
+	stopped                     bool
+	roots                       []Choice
+	depth                       int // of the last whole iteration
+	line                        []board.Point
+}
+
+func newWorker(e *Engine) *worker {
+	w := &worker{Engine: e, roots: make([]Choice, 0, board.Points), line: make([]board.Point, 0, maxPly+1)}
+	for i := range w.stack {
+		w.stack[i].line = make([]board.Point, 0, maxPly+1)
+	}
+	return w
+}
+
+func (w *worker) uses(h Heuristics) bool { return w.Without&h == 0 }
+
+// checkEvery is the number of nodes between two looks at the limits: about a tenth of a millisecond.
+const checkEvery = 128
+
+func (w *worker) play(p board.Point) {
+	w.board.Play(p)
+	if w.nodes++; w.nodes%checkEvery == 0 {
+		w.checkLimits()
+	}
+}
+
+func (w *worker) checkLimits() {
+	total := w.total.Add(w.nodes - w.counted)
+	w.counted = w.nodes
+	if w.halt.Load() || w.limits.Nodes > 0 && total >= w.limits.Nodes ||
+		!w.limits.Deadline.IsZero() && time.Until(w.limits.Deadline) <= 0 {
+		w.stopped = true
+	}
+	select {
+	case <-w.done:
+		w.stopped = true
+	default:
+	}
+}
+
+// farGap ranks the moves far from any stone, of which the network has learnt nothing.
+const farGap = 20
+
+// prepare takes over a position, and lists the moves worth a search, most promising first.
+func (w *worker) prepare(from *board.Board) {
+	if w.board == nil || w.board.Format != from.Format {
+		w.board = board.New(from.Format)
+		w.eval = nnue.NewEvaluator(w.Network, w.board)
+	}
+	b, f := w.board, &w.stack[0]
+	b.CopyFrom(from)
+	w.history, w.stopped, w.depth = [2][board.Points]int16{}, false, 0
+	w.nodes, w.counted, w.attackNodes, w.attackDepth = 0, 0, 0, 0
+	w.roots, w.line, f.threatened = w.roots[:0], w.line[:0], false
+
+	me, foe, none := b.Side(), b.Side().Other(), f.points[:0]
+	switch {
+	case b.Stones() == 0:
+		w.addRoots(append(none, board.At(b.Cols/2, b.Rows/2)), 0)
+	case b.Count(me, board.Five) > 0:
+		w.addRoots(b.AppendThreats(none, me, board.Five)[:1], 0)
+	case b.Count(foe, board.Five) > 0:
+		w.addRoots(b.AppendThreats(none, foe, board.Five), 0)
+	case b.Count(me, board.Winning) > 0:
+		w.addRoots(b.AppendThreats(none, me, board.Winning)[:1], 0)
+	case b.Count(foe, board.Winning) > 0:
+		f.threatened = true
+		if w.addRoots(b.AppendDefences(none), 0); len(w.roots) == 0 {
+			w.addRoots(b.AppendThreats(none, foe, board.Winning), 0)
+		}
+	}
+	if len(w.roots) == 0 {
+		w.addRoots(b.AppendNear(none), 0)
+		w.addRoots(b.AppendFar(none), farGap)
+	}
+	if len(w.roots) > 0 {
+		w.line = append(w.line, w.roots[0].Point)
+	}
+}
+
+func (w *worker) addRoots(moves []board.Point, leastGap float32) {
+	b, f := w.board, &w.stack[0]
+	w.rank(f, moves)
+	for range moves {
+		if p, gap := f.take(); !b.Forbidden(b.Side(), p) {
+			w.roots = append(w.roots, Choice{Point: p, gap: max(gap, leastGap)})
+		}
+	}
+}
+
+// deepen searches ever deeper until a limit is reached or there is no more to learn.
+func (w *worker) deepen(first int, report func()) {
+	b := w.board
+	if b.Count(b.Side(), board.Five) > 0 {
+		w.roots[0].Score, w.roots[0].Depth, w.depth = win-1, 1, 1
+		return
+	}
+	sinceProof := 0
+	for depth := first; depth <= cmp.Or(min(w.limits.Depth, MaxDepth), MaxDepth); depth++ {
+		if w.iterate(depth); w.stopped {
+			break
+		}
+		w.depth = depth
+		if depth == w.limits.ChoiceDepth && w.roots[0].Score <= proven {
+			w.scoreChoices(depth)
+		} else if depth > 3 {
+			w.attackRoot()
+		}
+		report()
+		if isProven(w.roots[0].Score) {
+			sinceProof++ // a little more may find a shorter way
+		}
+		forced := depth >= 3 && w.nodes >= w.limits.ForcedNodes && !slices.ContainsFunc(w.roots[1:], Choice.mayHold)
+		if sinceProof > 2 || forced || b.Stones() == 0 || depth > b.Area()-b.Stones()+8 {
+			break
+		}
+	}
+	// A stop may come after the best move was refuted, and before another was found.
+	if i := slices.IndexFunc(w.roots, Choice.mayHold); i > 0 {
+		w.promote(i)
+		w.roots[0].Score, w.roots[0].Depth = -nnue.MaxValue, w.depth
+	}
+	w.checkLimits()
+}
+
+func (c Choice) mayHold() bool { return c.Score >= -proven }
+
+// iterate searches to one depth, first in a narrow window around the last score.
+func (w *worker) iterate(depth int) {
+	// Telling one proof from a shorter one is dear, so it waits until there is nothing else to do.
+	n, width := node{alpha: -proven, beta: proven, depth: float32(depth)}, aspiration
+	switch last := w.roots[0].Score; {
+	case last > proven:
+		n.alpha, n.beta = last-1, infinity
+	case last < -proven:
+		n.alpha, n.beta = -infinity, infinity
+	case depth > 3:
+		n.alpha, n.beta = last-width, last+width
+	}
+	for {
+		score := w.searchRoot(n)
+		switch width *= 2; {
+		case w.stopped, score > n.alpha && score < n.beta, isProven(score), w.roots[0].Score > proven:
+			return
+		case score <= n.alpha:
+			n.alpha = max(score-width, -proven)
+		default:
+			n.beta = min(score+width, proven)
+		}
+	}
+}
+
+// searchRoot searches the moves, and brings the best to the front.
+func (w *worker) searchRoot(n node) int {
+	best := -infinity
+	for i := 0; i < len(w.roots) && n.alpha < n.beta; i++ {
+		c := w.roots[i]
+		if best >= -proven && (!c.mayHold() || c.gap > rootGapBase+gapPerPly*n.depth) {
+			continue
+		}
+		score := w.try(n, c.Point, i+1, c.gap)
+		if w.stopped {
+			break
+		}
+		// Any move that holds out longer is better than a lost one, even below the window.
+		better := score > n.alpha || score > best && w.roots[0].Score < -proven
+		if better || score < -proven {
+			w.roots[i].Score, w.roots[i].Depth = score, int(n.depth)
+		}
+		if better {
+			w.promote(i)
+			w.line = append(w.line, w.stack[1].line...)
+		}
+		best, n.alpha = max(best, score), max(n.alpha, score)
+	}
+	return best
+}
+
+// promote makes the ith move the best.
+func (w *worker) promote(i int) {
+	c := w.roots[i]
+	copy(w.roots[1:], w.roots[:i])
+	w.roots[0], w.line = c, append(w.line[:0], c.Point)
+}
+
+// scoreChoices gives the first few moves after the best a score of their own.
+func (w *worker) scoreChoices(depth int) {
+	for i := 1; i < min(w.limits.Choices, len(w.roots)); i++ {
+		c := &w.roots[i]
+		if score := w.try(node{alpha: -proven, beta: proven, depth: float32(depth)}, c.Point, 1, 0); !w.stopped {
+			c.Score, c.Depth = score, depth
+		}
+	}
+}
