@@ -26,7 +26,7 @@ func TestAPipeGetsPlainLines(t *testing.T) {
 	var out strings.Builder
 	_ = playOneMove(New(&out, &out, false)).End(run.Summary{Game: "match3", End: sdk.Finished, Reason: "no move left", Counts: run.Counts{Moves: 1}, Seed: 7})
 	want := "move 1: 0,0 1,0  (score 30, level 2)\n A  B\n ?  A\n\n A red  B blue  ? unknown\n" +
-		"match3 ended (finished): no move left\n1 moves, 0 misses in 0s; seed 7\n"
+		"match3 ended (finished): no move left\n1 move, 0 misses in 0s; seed 7\n"
 	if out.String() != want {
 		t.Errorf("got\n%s", &out)
 	}

@@ -194,16 +194,23 @@ func (p *Play) End(summary run.Summary) error {
 	if summary.Reason != "" && summary.Err == nil { // a failure gets its own error line
 		end += ": " + oneLine(summary.Reason)
 	}
-	line := fmt.Sprintf("%d moves, %d misses in %v", summary.Moves, summary.Misses, summary.Took.Round(100*time.Millisecond))
+	line := fmt.Sprintf("%s, %s in %v", counted(summary.Moves, "move", "moves"), counted(summary.Misses, "miss", "misses"), summary.Took.Round(100*time.Millisecond))
 	if len(summary.Score) > 0 {
 		line += "; " + figures(summary.Score)
 	}
 	if summary.StandIns > 0 {
-		line += fmt.Sprintf("; %d answers from the standby solver", summary.StandIns)
+		line += "; " + counted(summary.StandIns, "answer", "answers") + " from the standby solver"
 	}
 	if summary.Restarts > 0 {
-		line += fmt.Sprintf("; %d restarts of the plugin", summary.Restarts)
+		line += "; " + counted(summary.Restarts, "restart", "restarts") + " of the plugin"
 	}
 	p.c.Printf("%s\n%s; seed %d", end, line, summary.Seed)
 	return nil
+}
+
+func counted(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
 }
