@@ -146,8 +146,10 @@ func (d *desktop) Press(ctx context.Context, text string) error {
 	return d.do(ctx, func(s driver.Session) error { return s.Press(c) })
 }
 
+// Focus repeats its request, since a window that has just opened can take the keys back.
 func (d *desktop) Focus(ctx context.Context, id uint64) error {
-	asked := false
+	const askEvery = 500 * time.Millisecond
+	var asked time.Time
 	for deadline := time.Now().Add(patience); ; time.Sleep(10 * time.Millisecond) {
 		windows, err := d.Windows(ctx)
 		switch {
@@ -155,15 +157,15 @@ func (d *desktop) Focus(ctx context.Context, id uint64) error {
 			return err
 		case !slices.ContainsFunc(windows, func(w sdk.Window) bool { return w.ID == id }):
 			return errors.New("the window to focus has closed")
-		case asked && slices.ContainsFunc(windows, func(w sdk.Window) bool { return w.Focused && !w.Hidden && (w.ID == id || w.Owner == id) }):
+		case !asked.IsZero() && slices.ContainsFunc(windows, func(w sdk.Window) bool { return w.Focused && !w.Hidden && (w.ID == id || w.Owner == id) }):
 			return nil
 		case time.Now().After(deadline):
 			return &sdk.Error{Message: "the desktop did not give the keyboard to the game's window", Hint: "click on its title bar"}
-		case !asked:
+		case time.Since(asked) > askEvery:
 			if err := d.do(ctx, func(s driver.Session) error { return s.Focus(id) }); err != nil {
 				return err
 			}
-			asked = true
+			asked = time.Now()
 		}
 	}
 }
