@@ -229,8 +229,8 @@ func (p *player) act(ctx context.Context) error {
 // takeTurn clicks if a move is due, and again if the last click has brought no stone in time.
 func (p *player) takeTurn(ctx context.Context) error {
 	switch unsure := p.game.side() == rules.None; {
-	case p.still == probeTicks && !p.setup.DryRun && p.doubted == 0 && p.game.hangsOnOneStone():
-		p.game.reassign(them)
+	case p.still == probeTicks && !p.setup.DryRun && p.doubted == 0 && !p.game.ourTurn() && p.game.hangsOnClicks():
+		p.game.changeSides()
 		p.doubted = len(p.game.stones)
 		return p.move(ctx)
 	case !p.game.ourTurn():
@@ -242,7 +242,7 @@ func (p *player) takeTurn(ctx context.Context) error {
 	case p.setup.DryRun || p.still < clickTicks || unsure && p.still < probeTicks:
 		return nil
 	case p.doubted == len(p.game.stones) && p.doubted > 0:
-		p.game.reassign(us)
+		p.game.changeSides()
 		p.pending = nil
 		return nil
 	}

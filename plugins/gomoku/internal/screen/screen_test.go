@@ -80,6 +80,17 @@ func (p *program) look(sdk.Wait) (sdk.Board, error) {
 	return board, nil
 }
 
+// lookWithASmudge is look with an empty corner that is illegible after so many looks.
+func (p *program) lookWithASmudge(looks int) func(sdk.Wait) (sdk.Board, error) {
+	return func(w sdk.Wait) (sdk.Board, error) {
+		board, err := p.look(w)
+		if err == nil && p.looks > looks {
+			board.Grid.Set(sdk.Cell{}, sdk.Unknown)
+		}
+		return board, err
+	}
+}
+
 func (p *program) host() *sdktest.Host {
 	return &sdktest.Host{
 		General:   sdk.Setup{Seed: p.seed, CanRestart: true},
@@ -244,13 +255,7 @@ func TestAnIllegibleEmptyPointIsNoStone(t *testing.T) {
 				p := newProgram(opening)
 				p.user, p.slow = user, 4
 				host := p.host()
-				host.OnAwait = func(w sdk.Wait) (sdk.Board, error) {
-					board, err := p.look(w)
-					if err == nil && p.looks > from {
-						board.Grid.Set(sdk.Cell{}, sdk.Unknown)
-					}
-					return board, err
-				}
+				host.OnAwait = p.lookWithASmudge(from)
 				_, games, err := run(t.Context(), host, 1)
 				if err != nil || len(games) != 1 || games[0].Side != user || len(games[0].Moves) != p.game.Len() || host.Record().Misses > 0 {
 					t.Fatalf("%q as %v, illegible from look %d: got %v, want %v: %v", opening, user, from, games, p.game.Moves(), err)
@@ -272,5 +277,35 @@ func TestADryRunSuggestsEachMoveOnce(t *testing.T) {
 	}
 	if _, _, err := run(t.Context(), host, 1); !errors.Is(err, sdktest.ErrLimit) || host.Record().Misses != 0 || p.game.Len() != 4 {
 		t.Errorf("%d misses after %d moves: %v", host.Record().Misses, p.game.Len(), err)
+	}
+}
+
+// The stone under our first click is then theirs, and nothing on the screen says so.
+func TestTheOpponentTakesOurFirstPoint(t *testing.T) {
+	for _, opening := range []string{"", "f6", "f6 g7", "f6 g7 e7"} {
+		for _, marker := range []bool{false, true} {
+			for from := 0; from < 25; from += 3 {
+				p := newProgram(opening)
+				p.user, p.slow, p.marker = p.game.Side().Other(), 1000, marker
+				host := p.host()
+				click := host.OnAct
+				host.OnAct = func(g sdk.Gesture) error {
+					if p.slow > 1 {
+						p.slow, p.thought = 1, 0
+						p.play(g.Cells[0])
+						return nil
+					}
+					return click(g)
+				}
+				host.OnAwait = p.lookWithASmudge(from)
+				outcome, games, err := run(t.Context(), host, 1)
+				if marker && outcome.End == sdk.LostBoard {
+					continue // of two illegible cells, either may be their move
+				}
+				if err != nil || len(games) != 1 || games[0].Side != p.user || len(games[0].Moves) != p.game.Len() {
+					t.Errorf("%q, marker %v, illegible from look %d: got %v, want %v as %v: %v", opening, marker, from, games, p.game.Moves(), p.user, err)
+				}
+			}
+		}
 	}
 }

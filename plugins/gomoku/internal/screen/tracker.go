@@ -23,6 +23,8 @@ const (
 type stone struct {
 	cell  sdk.Cell
 	owner owner
+	// aimed says that it appeared under a click of ours.
+	aimed bool
 }
 
 // A tracker follows one game through readings of the screen. It takes nothing from the look
@@ -61,7 +63,7 @@ func join(reading sdk.Grid, rule rules.Rule, told rules.Stone) *tracker {
 
 func (t *tracker) add(c sdk.Cell, mark sdk.Piece, by owner) {
 	t.marks.Set(c, mark)
-	t.stones = append(t.stones, stone{c, by})
+	t.stones = append(t.stones, stone{cell: c, owner: by})
 }
 
 // news returns the cells without a known stone that now show one, and those that are illegible.
@@ -110,9 +112,10 @@ func (t *tracker) observe(reading sdk.Grid, pending *click, steady bool) (landed
 			by = anyone // they may have been thinking, and have chosen the same point
 		}
 		t.add(pending.cell, mark, by)
-		landed = by != them
+		t.stones[len(t.stones)-1].aimed, landed = true, by != them
 		fresh, illegible = t.news(reading)
 	}
+	t.disownFirstClick()
 	for _, c := range fresh {
 		by := anyone
 		if mark := reading.At(c); mark == t.ours {
@@ -143,6 +146,21 @@ func (t *tracker) reread(reading sdk.Grid) {
 	}
 }
 
+// disownFirstClick gives them the stone under our first click, if the one that we claimed next
+// turns out to have the other mark: they took that first point in the instant that we did.
+func (t *tracker) disownFirstClick() {
+	var claimed []*stone
+	for i := range t.stones {
+		if t.stones[i].owner == us {
+			claimed = append(claimed, &t.stones[i])
+		}
+	}
+	if len(claimed) == 2 && t.marks.At(claimed[0].cell) == other(t.marks.At(claimed[1].cell)) {
+		claimed[0].owner = them
+		t.learn()
+	}
+}
+
 // dropPhantoms takes back guesses that later play has disproved: a cell that is still
 // illegible although a marker would have moved on, and that the turns do not need.
 func (t *tracker) dropPhantoms() {
@@ -151,7 +169,7 @@ func (t *tracker) dropPhantoms() {
 		if t.marks.At(s.cell) != sdk.Unknown {
 			continue
 		}
-		movedTwice := s.owner == them && t.stones[i+1].owner == them
+		movedTwice := s.owner == them && (t.stones[i+1].owner == them || i > 0 && t.stones[i-1].owner == them)
 		if movedTwice || s.owner == anyone && len(t.stones) > t.joined && max(lead, -lead) <= t.marks.Count(sdk.Unknown) {
 			t.blind = append(t.blind, s.cell)
 			t.remove(i)
@@ -205,16 +223,20 @@ func (t *tracker) learn() {
 	}
 }
 
-// hangsOnOneStone reports whether only the last stone, under our first click, shows our side.
-// They may have played that point themselves just then, and be waiting for us.
-func (t *tracker) hangsOnOneStone() bool {
-	i := slices.IndexFunc(t.stones, func(s stone) bool { return s.owner != anyone })
-	return t.told == rules.None && i >= 0 && i == len(t.stones)-1 && t.stones[i].owner == us
+// hangsOnClicks reports whether only stones under our clicks show our side. They may have played
+// those points themselves just then, and be waiting for us.
+func (t *tracker) hangsOnClicks() bool {
+	return t.told == rules.None && t.clicked() > 0 && !slices.ContainsFunc(t.stones, func(s stone) bool { return s.owner != anyone && !s.aimed })
 }
 
-// reassign gives the last stone to another owner.
-func (t *tracker) reassign(by owner) {
-	t.stones[len(t.stones)-1].owner, t.ours = by, 0
+// changeSides gives each stone that has an owner to the other.
+func (t *tracker) changeSides() {
+	for i, s := range t.stones {
+		if s.owner != anyone {
+			t.stones[i].owner = us + them - s.owner
+		}
+	}
+	t.ours = 0
 	t.learn()
 }
 
