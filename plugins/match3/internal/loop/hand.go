@@ -23,16 +23,28 @@ func (m manner) String() string {
 	return fmt.Sprintf("%s, delays ×%g", style, m.pace)
 }
 
+func (m manner) slower() manner {
+	return manner{m.drag, paces[min(slices.Index(paces[:], m.pace)+1, len(paces)-1)]}
+}
+
 // paces are the multiples of the config's delays that are tried.
 var paces = [...]float64{1, 4, 12}
 
-// triesPerSwap is how often a swap is tried before the others get their turn.
-const triesPerSwap = 2
+const (
+	// triesPerSwap is how often a swap is tried before the others get their turn.
+	triesPerSwap = 2
+	// maxCaution bounds the swaps that are made slowly because a quick one was missed.
+	maxCaution = 64
+)
 
 // A hand learns which manner a game takes, and which swaps it refuses.
 type hand struct {
 	// ladder holds the manners in the order to try them, the one that last worked first.
 	ladder []manner
+	// quickest is the quickest manner that has worked. After a slower one was needed, it is
+	// tried again in slowFor swaps. caution is how long that was last, and grows each time.
+	quickest         manner
+	slowFor, caution int
 	// misses counts the swaps in a row that were not taken.
 	misses  int
 	refused map[rules.Swap]int
@@ -88,10 +100,14 @@ func (h *hand) choose(moves []sdk.Move, legal []rules.Swap) (rules.Swap, []sdk.M
 // gesture returns the next try at a swap.
 //
 // A selection left by an earlier try would turn the first click into a deselection, or into
-// another swap. A click far from both moves that selection to where it does no harm.
+// another swap. A click far from both moves that selection to where it does no harm. A drag is
+// repeated from its other end, where such a selection only helps.
 func (h *hand) gesture(g sdk.Grid, swap rules.Swap) sdk.Gesture {
 	m := h.manner()
 	cells := []sdk.Cell{swap.A, swap.B}
+	if m.drag && slices.Equal(h.touched, cells) {
+		slices.Reverse(cells)
+	}
 	if !m.drag && h.touched != nil {
 		if far, ok := farFrom(g, append(h.touched, cells...)); ok {
 			cells = slices.Insert(cells, 0, far)
@@ -130,10 +146,10 @@ func (h *hand) missed(swap rules.Swap) {
 
 // taken keeps the manner that worked. Refusals are remembered while their pieces stay in place.
 func (h *hand) taken(before, after sdk.Grid) {
-	// A manner that has worked gets a second chance, on the next swap, before any slower one:
-	// it may have been the swap that the game refused.
-	kept := h.manner()
-	h.ladder = slices.Insert(ladderFrom(kept), triesPerSwap, kept)
+	// A game that has taken a style will go on taking it, so a miss is put down first to haste,
+	// then to the swap, and only then to the style.
+	kept := h.nextManner()
+	h.ladder = slices.Insert(ladderFrom(kept), 1, kept.slower(), kept)
 	h.misses, h.touched = 0, nil
 	maps.DeleteFunc(h.refused, func(s rules.Swap, _ int) bool {
 		moved := func(c sdk.Cell) bool {
@@ -141,6 +157,23 @@ func (h *hand) taken(before, after sdk.Grid) {
 		}
 		return moved(s.A) || moved(s.B)
 	})
+}
+
+// nextManner returns the manner that has just worked, or a quicker one that is due another try.
+func (h *hand) nextManner() manner {
+	worked := h.manner()
+	switch {
+	case h.quickest.pace == 0 || worked.drag != h.quickest.drag || worked.pace <= h.quickest.pace:
+		h.quickest = worked
+	case h.misses > 0:
+		h.caution = min(max(4*h.caution, 4), maxCaution)
+		h.slowFor = h.caution
+	default:
+		if h.slowFor--; h.slowFor == 0 {
+			return h.quickest
+		}
+	}
+	return worked
 }
 
 // forget drops what was learnt of one game's board, and keeps the manner.

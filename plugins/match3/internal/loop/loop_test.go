@@ -83,7 +83,7 @@ func TestALostClickCostsOnlyItsOwnSwap(t *testing.T) {
 			g.Swap, g.loses = "click", func(click int) bool { return click == lost }
 			g.takes = func(gesture sdk.Gesture, _ rules.Swap) bool { return !gesture.Drag }
 		})
-		g.wantCounts(t, 10, 2) // the lost click, and a try at dragging
+		g.wantCounts(t, 10, 1)
 	}
 }
 
@@ -112,8 +112,30 @@ func TestDropsASwapThatIsRefusedAndKeepsItsPace(t *testing.T) {
 		}
 	})
 	g.wantCounts(t, 8, triesPerSwap)
-	if slices.ContainsFunc(g.Record().Gestures, func(g sdk.Gesture) bool { return g.Pace > 1 }) {
+	if slices.ContainsFunc(g.Record().Gestures[3+triesPerSwap:], func(g sdk.Gesture) bool { return g.Pace > 1 }) {
 		t.Error("it slowed down")
+	}
+}
+
+func TestSlowsDownForAsLongAsQuickDragsAreLost(t *testing.T) {
+	for name, c := range map[string]struct {
+		lost     func(swaps int) bool
+		misses   int
+		lastPace float64
+	}{
+		"once":   {func(swaps int) bool { return swaps == 2 }, 1, 1},
+		"always": {func(swaps int) bool { return swaps >= 2 }, 3, 4},
+	} {
+		g, _, _ := play(t, 40, func(g *game) {
+			g.takes = func(gesture sdk.Gesture, _ rules.Swap) bool {
+				return gesture.Drag && (gesture.Pace > 1 || !c.lost(len(g.swaps)))
+			}
+		})
+		g.wantCounts(t, 40, c.misses)
+		gestures := g.Record().Gestures
+		if lost, again, last := gestures[2], gestures[3], gestures[len(gestures)-1]; again.Cells[0] != lost.Cells[1] || last.Pace != c.lastPace {
+			t.Errorf("%s: %v was followed by %v, and the last is %v", name, lost, again, last)
+		}
 	}
 }
 
