@@ -5,6 +5,7 @@ import (
 	"image/draw"
 	"testing"
 
+	"github.com/gridpilot/gridpilot/host/internal/display/displaytest"
 	"github.com/gridpilot/gridpilot/host/internal/vision"
 	"github.com/gridpilot/gridpilot/host/internal/vision/gridfind"
 	"github.com/gridpilot/gridpilot/host/internal/vision/visiontest"
@@ -82,6 +83,21 @@ func BenchmarkFindAt4K(b *testing.B) {
 	for b.Loop() {
 		if len(gridfind.Find(picture, visiontest.Tiles)) == 0 {
 			b.Fatal("no board found")
+		}
+	}
+}
+
+// In these deals an outer row or column is nearly all of one kind, as a board's frame would be.
+func TestAnEdgeOfFewKindsBelongsToTheBoard(t *testing.T) {
+	for _, seed := range []uint64{34, 38, 147} {
+		screen := displaytest.New()
+		screen.Change(func(s *displaytest.State) { s.Grid = displaytest.Deal(seed) })
+		picture, err := screen.Capture(t.Context(), screen.Now().Game().Content)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if found := gridfind.Find(picture, displaytest.Looks); len(found) != 1 || !visiontest.SameGrid(found[0].Layout, screen.Now().Layout()) {
+			t.Errorf("%d: found %v in\n%v", seed, found, displaytest.Deal(seed))
 		}
 	}
 }

@@ -155,6 +155,10 @@ func (f *field) bound(l lattice, reader *vision.Reader, most int) lattice {
 				named, commonest = named+count, max(commonest, count)
 			}
 		}
+		// A frame may pass for one kind, but not for two from end to end.
+		if named == n && commonest < n {
+			return true
+		}
 		return 4*named >= n && f.varied(strip) && (commonest < named && 6*commonest <= 5*n || n < 5 && commonest < n)
 	}
 	for _, s := range sides {
