@@ -60,6 +60,8 @@ func Learn(pictures []*image.RGBA, layout Layout, looks sdk.Looks, typed []Swatc
 		found = found[:min(len(found), max(most-1, 0))]
 	} else if err := checkTiles(found, len(board.Cells), looks.MinKinds, most); err != nil {
 		return nil, err
+	} else if full, isFull := e.(*tiles.Eye); isFull {
+		m.scene = full.Fitted(&board, found)
 	}
 	m.add(m.enrol(found, func(int) float64 { return hue.Rough }), most)
 	// A typed colour vouches for a piece that is too rare to count as a kind by itself.

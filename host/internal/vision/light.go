@@ -39,6 +39,9 @@ func (r *Reader) followLight() (renamed bool) {
 	step := ratio(gain, before)
 	sudden := r.light.locked && step > maxGainStep && ratio(gain, patch.Neutral) > 1.05
 	r.light.dimmed = ok && (sudden && gain[1] > 1.3*before[1] || !r.light.locked && gain[1] > maxFirstGain)
+	if !ok {
+		r.light.dimmed = r.darkerThanLearnt()
+	}
 	if !ok || sudden || r.light.dimmed {
 		return renamed
 	}
@@ -54,6 +57,26 @@ func (r *Reader) followLight() (renamed bool) {
 		r.nameCells(true)
 	}
 	return true
+}
+
+// darkerThanLearnt reports whether most cells are named, but are far darker than their kinds.
+// A thin shape that is dimmed still lies between its own colour and the backdrop's, as it does
+// when it bobs.
+func (r *Reader) darkerThanLearnt() bool {
+	var seen, learnt, named int
+	for i, v := range r.verdicts {
+		if v.Kind >= 0 {
+			seen, learnt, named = seen+brightness(&r.lit.Cells[i]), learnt+brightness(&r.model.kinds[v.Kind].looks[0]), named+1
+		}
+	}
+	return 2*named >= len(r.verdicts) && 4*seen < 3*learnt
+}
+
+func brightness(p *patch.Pixels) (sum int) {
+	for _, bin := range p {
+		sum += int(bin[0]) + int(bin[1]) + int(bin[2])
+	}
+	return sum
 }
 
 // ratio is the largest factor between two gains in any channel.

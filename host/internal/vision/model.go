@@ -81,6 +81,9 @@ func (m *Model) Palette() []Swatch {
 	return palette
 }
 
+// Filled reports whether the pieces leave no backdrop between them.
+func (m *Model) Filled() bool { return m.bare == nil && m.scene.Backdrop == tiles.Hidden }
+
 func (m *Model) names() []string {
 	names := make([]string, len(m.kinds))
 	for i, k := range m.kinds {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision"
-	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
@@ -67,55 +66,13 @@ func (f *field) recurs(l lattice) bool {
 	return 2*twins >= len(glances)
 }
 
-// polish sets the pitch so that pieces of one kind coincide. Edges alone leave it a pixel or two
-// out over the board, since pieces of different shapes have theirs in different places.
-func (f *field) polish(l lattice, grid sdk.Grid) lattice {
-	var board patch.Board
-	disagreement := func(l lattice) (sum int) {
-		board.Sample(f.picture, l.layout().Region, grid.Cols, grid.Rows)
-		last := map[sdk.Piece][]int{}
-		for i, piece := range grid.Pieces {
-			// The first of a kind is far away, and so shows an error in the pitch best.
-			seen := last[piece]
-			last[piece] = append(seen, i)
-			if piece == sdk.Unknown || len(seen) == 0 {
-				continue
-			}
-			a, b := &board.Cells[i], &board.Cells[seen[len(seen)/3]]
-			for y := 2; y < patch.Side-2; y++ {
-				for bin := y*patch.Side + 2; bin < (y+1)*patch.Side-2; bin++ {
-					sum += int(min(patch.ToneOf(a[bin]).Minus(patch.ToneOf(b[bin])).Size(), 60))
-				}
-			}
-		}
-		return sum
-	}
-	best := disagreement(l)
-	for dir := range l {
-		for _, step := range []float64{1, -1} {
-			for tries := 0.0; tries < 2+l[dir].pitch/12; tries++ {
-				trial, n := l, float64(l[dir].cells)
-				length := math.Round(l[dir].end()) - math.Round(l[dir].start) + step
-				trial[dir].pitch = length / n
-				trial[dir].start = l[dir].at(n/2) - length/2
-				d := disagreement(trial)
-				if d >= best {
-					break
-				}
-				l, best = trial, d
-			}
-		}
-	}
-	return l
-}
-
 // study learns the lattice's pieces and fits the lattice to them. The reader is nil if there are none.
 func (f *field) study(l lattice, looks sdk.Looks) (lattice, *vision.Reader) {
 	reader := f.learn(l, looks)
 	if reader == nil {
 		return l, nil
 	}
-	if polished := f.polish(l, reader.Read(f.picture, l.layout()).Grid); polished.layout() != l.layout() {
+	if polished := f.polish(l, reader); polished.layout() != l.layout() {
 		return polished, f.learn(polished, looks)
 	}
 	return l, reader

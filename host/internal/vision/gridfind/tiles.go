@@ -197,8 +197,9 @@ func (f *field) findTiles(s seed, looks sdk.Looks) (boards []Candidate, covered 
 	if score < least {
 		return nil, covered
 	}
-	// Finer cells that failed from here may yet succeed from a seed of their own.
-	if f.divisor(l) > 1 {
+	// Finer cells that failed from here may yet succeed from a seed of their own. But blocks of
+	// them cannot recur all over a large board; rings only look like smaller cells.
+	if score < 0.76 && f.divisor(l) > 1 {
 		score = min(score, sure-0.01)
 	}
 	return []Candidate{{Layout: l.layout(), Score: score}}, l

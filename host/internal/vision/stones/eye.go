@@ -114,7 +114,7 @@ func (e *Eye) Name(board *patch.Board, i int) patch.Verdict {
 	// A stray line or a shadow leaves some ink, but far less than any piece.
 	if trace := min(max(0.22*e.lightest, 3), 14); amount < trace && (len(e.looks) > 0 || !m.pieceLike()) {
 		v := patch.Verdict{Kind: patch.Bare, Confidence: float32(1 - 0.6*amount/trace), Like: &e.bare.Cells[i]}
-		if m.tint.Size() > maxTint/3 || !e.showsLines(m, i) {
+		if m.tint.Size() > maxTint/3 || amount > trace/3 || !e.showsLines(m, i) {
 			v.Doubt, v.Confidence = patch.Blank, 0.6*v.Confidence
 		}
 		return v
@@ -124,7 +124,7 @@ func (e *Eye) Name(board *patch.Board, i int) patch.Verdict {
 	}
 	if e.kinds > 1 && amount < 0.3*e.lightest {
 		// Artwork that lay under a stone when the board was learnt.
-		return patch.Verdict{Kind: patch.Bare, Confidence: 0.4}
+		return patch.Verdict{Kind: patch.Bare, Doubt: patch.Blank, Confidence: 0.4}
 	}
 	m.unframe(e.ground[i])
 	if v := e.match(true); v.Confidence > 0.55 && m.pieceLike() {
@@ -160,14 +160,30 @@ func (e *Eye) match(unframed bool) patch.Verdict {
 
 // showsLines tells a bare cell from something of the board's colour that lies over it.
 func (e *Eye) showsLines(m *mark, i int) bool {
-	span := func(t *patch.Tones) int32 {
-		lo, hi := t[0], t[0]
-		for _, tone := range t {
-			lo, hi = lo.Min(tone), hi.Max(tone)
+	seen, own, usual := ruling(&m.tones), ruling(&e.ground[i].Mid), ruling(&e.usualRange.Mid)
+	for way, strength := range seen {
+		if due := min(own[way], usual[way]); due > 8 && 4*strength < due {
+			return false
 		}
-		return hi.Minus(lo).Size()
 	}
-	return span(&m.tones) > 3 || span(&e.ground[i].Mid) < 25 || span(&e.usualRange.Mid) < 25
+	return true
+}
+
+// ruling returns how far the most distinct row of bins stands out, and the most distinct column.
+// It does not matter where they are, so a line may slip by a pixel.
+func ruling(t *patch.Tones) (strengths [2]int32) {
+	var sums [2][patch.Side]patch.Tone
+	for i, tone := range t {
+		sums[0][i/patch.Side], sums[1][i%patch.Side] = sums[0][i/patch.Side].Plus(tone), sums[1][i%patch.Side].Plus(tone)
+	}
+	for way, lines := range sums {
+		lo, hi := lines[0], lines[0]
+		for _, sum := range lines {
+			lo, hi = lo.Min(sum), hi.Max(sum)
+		}
+		strengths[way] = hi.Minus(lo).Size() / patch.Side
+	}
+	return strengths
 }
 
 // Margin returns the gap between two looks as a multiple of what one kind may vary by.

@@ -116,23 +116,47 @@ func (e *Eye) Name(board *patch.Board, i int) patch.Verdict {
 
 	// A piece that bobs, swells or lies under a highlight is still that piece. Since so many
 	// poses are tried, each must fit better than the plain one had to.
-	for n, t := range e.looks {
-		if s.framedIn(t) {
-			c.enter(e.looks[n:n+1], s, pose{framed: true}, bound)
-		}
-	}
+	e.enterUnframed(&c, board, i, bound)
 	c.enter(e.grown, s, pose{}, bound)
 	for _, n := range nudges {
 		c.enter(e.looks, s, pose{dx: n[0], dy: n[1]}, bound)
 	}
 	e.enterUntinted(&c, board, i, bound)
-	if t, confidence := c.winner(s, 0.7*e.limit); t != nil && t.kind >= 0 {
+	if t, confidence := c.winner(s, 0.7*e.limit); t != nil && t.kind >= 0 && c.best.gap.whole <= 1.2*e.limit {
 		return patch.Verdict{Kind: t.kind, Confidence: 0.7 * confidence}
 	}
 	if e.displaced(s, min(e.limit, c.best.gap.whole/3)) {
 		return patch.Verdict{Kind: patch.Unnamed, Doubt: patch.Displaced}
 	}
 	return patch.Verdict{Kind: patch.Unnamed}
+}
+
+// enterUnframed looks past a selection frame. It hides the backdrop from the corners, so that
+// of the cells around is tried too.
+func (e *Eye) enterUnframed(c *contest, board *patch.Board, i int, bound float64) {
+	for n, t := range e.looks {
+		if !e.sight.framedIn(t) {
+			continue
+		}
+		s := e.sight
+		c.enter(e.looks[n:n+1], &s, pose{framed: true}, bound)
+		for _, peer := range peers(board, i) {
+			var other sight
+			other.set(peer, e.scene)
+			s.ground = other.ground
+			c.enter(e.looks[n:n+1], &s, pose{framed: true}, bound)
+		}
+	}
+}
+
+// peers returns a cell's diagonal neighbours, which have its backdrop even on a chequered board.
+func peers(board *patch.Board, i int) (cells []*patch.Pixels) {
+	for _, n := range nudges[4:] {
+		if x, y := i%board.Cols+int(n[0]), i/board.Cols+int(n[1]); x >= 0 && x < board.Cols && y >= 0 && y < board.Rows {
+			cells = append(cells, &board.Cells[y*board.Cols+x])
+		}
+	}
+	return cells
 }
 
 // enterUntinted undoes a translucent highlight over the whole cell, which shows in a backdrop
@@ -146,14 +170,11 @@ func (e *Eye) enterUntinted(c *contest, board *patch.Board, i int, bound float64
 	if e.scene.Backdrop == Inset {
 		bins = innerCorners
 	}
-	var around [4]patch.Tone
-	peers := around[:0]
-	for _, n := range nudges[4:] {
-		if x, y := i%board.Cols+int(n[0]), i/board.Cols+int(n[1]); x >= 0 && x < board.Cols && y >= 0 && y < board.Rows {
-			peers = append(peers, toneAt(&board.Cells[y*board.Cols+x], bins))
-		}
+	var around []patch.Tone
+	for _, peer := range peers(board, i) {
+		around = append(around, toneAt(peer, bins))
 	}
-	usual, own := patch.MedianTone(peers), e.sight.ground.near
+	usual, own := patch.MedianTone(around), e.sight.ground.near
 	if own.Minus(usual).Size() < 15+5*int32(e.scene.Grain) {
 		return
 	}

@@ -1,9 +1,7 @@
 package tiles
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
 )
@@ -14,60 +12,92 @@ import (
 
 // A blur is a softened cell, with how much of the backdrop shows in each bin.
 type blur struct {
-	tones  [patch.Bins][3]float32
-	clear  [patch.Bins]float32
-	ground [3]float32
+	tones [patch.Bins][3]float32
+	// idle is how far each bin is left out of a comparison, if the other blur agrees.
+	clear, idle [patch.Bins]float32
+	ground      [3]float32
+	// margin is how many bins along each side are left out of a comparison.
+	margin int
 }
 
 func floats(t patch.Tone) [3]float32 { return [3]float32{float32(t.L), float32(t.A), float32(t.B)} }
 
-func newBlur(tones *patch.Tones, ground patch.Tone, shows *[patch.Bins]int32) *blur {
-	b := &blur{ground: floats(ground)}
+// soften returns the blur of a cell that is taken to have the template's outline.
+func (t *template) soften(tones *patch.Tones, ground patch.Tone) *blur {
+	b := &blur{ground: floats(ground), margin: 1}
+	if t.filled {
+		b.margin = 4 // a pixel's shift brings in the neighbour, which no slope foretells
+	}
 	for i := range b.tones {
 		x, y := i%patch.Side, i/patch.Side
 		for n, weight := range [9]float32{1, 2, 1, 2, 4, 2, 1, 2, 1} {
-			// The rim is not drawn in, since it may hold a frame.
-			at := min(max(y+n/3-1, 1), patch.Side-2)*patch.Side + min(max(x+n%3-1, 1), patch.Side-2)
+			at := min(max(y+n/3-1, 0), patch.Side-1)*patch.Side + min(max(x+n%3-1, 0), patch.Side-1)
 			for c, v := range floats(tones[at]) {
 				b.tones[i][c] += v * weight / 16
 			}
-			share := float32(shows[at]) / 256
+			share := float32(t.clear[at]) / 256
 			b.clear[i] += share * share * share * weight / 16
 		}
 	}
+	b.idle = b.clear
 	return b
 }
 
 func (t *template) blurred() *blur {
 	if t.blur == nil {
-		t.blur = newBlur(&t.Mid, t.ground.near, &t.clear)
+		t.blur = t.soften(&t.Mid, t.ground.near)
 	}
 	return t.blur
 }
 
-// apart returns the root mean square of what neither a shift nor the backdrop explains.
-func (b *blur) apart(other *blur) float64 {
-	var xx, xy, yy, xr, yr, rr float32
-	for y := 1; y < patch.Side-1; y++ {
-		for i := y*patch.Side + 1; i < (y+1)*patch.Side-1; i++ {
+// A residue is what neither a shift nor the backdrop explains of the difference between two blurs.
+type residue [3 * patch.Bins]float32
+
+func (r *residue) dot(other *residue) (sum float32) {
+	for i, v := range r {
+		sum += v * other[i]
+	}
+	return sum
+}
+
+func (r *residue) add(other *residue, times float32) {
+	for i, v := range other {
+		r[i] += times * v
+	}
+}
+
+func (r *residue) length() float64 { return math.Sqrt(float64(r.dot(r))) }
+
+func (b *blur) minus(other *blur) (left residue) {
+	var across, down residue
+	for y := b.margin; y < patch.Side-b.margin; y++ {
+		for i := y*patch.Side + b.margin; i < (y+1)*patch.Side-b.margin; i++ {
 			// Where both show only backdrop, nothing counts.
-			shows, counts := (b.clear[i]+other.clear[i])/2, 1-min(b.clear[i], other.clear[i])
+			shows, counts := (b.clear[i]+other.clear[i])/2, 1-min(b.idle[i], other.idle[i])
 			for c := range 3 {
 				slope := func(step int) float32 {
 					return (b.tones[i+step][c] + other.tones[i+step][c] - b.tones[i-step][c] - other.tones[i-step][c]) / 4
 				}
-				gx, gy := counts*slope(1), counts*slope(patch.Side)
-				r := counts * (b.tones[i][c] - other.tones[i][c] - shows*(b.ground[c]-other.ground[c]))
-				xx, xy, yy, xr, yr, rr = xx+gx*gx, xy+gx*gy, yy+gy*gy, xr+gx*r, yr+gy*r, rr+r*r
+				across[3*i+c], down[3*i+c] = counts*slope(1), counts*slope(patch.Side)
+				left[3*i+c] = counts * (b.tones[i][c] - other.tones[i][c] - shows*(b.ground[c]-other.ground[c]))
 			}
 		}
 	}
+	xx, xy, yy, xr, yr := across.dot(&across), across.dot(&down), down.dot(&down), across.dot(&left), down.dot(&left)
 	det := (xx+1)*(yy+1) - xy*xy
 	dx, dy := min(max((xr*yy-yr*xy)/det, -1), 1), min(max((yr*xx-xr*xy)/det, -1), 1)
-	left := rr - 2*(dx*xr+dy*yr) + dx*dx*xx + 2*dx*dy*xy + dy*dy*yy
 	// Sharp outlines leave more behind, so the result is counted against the slopes.
-	const bins = (patch.Side - 2) * (patch.Side - 2)
-	return math.Sqrt(float64(max(left, 0))/bins) / (10 + math.Sqrt(float64(xx+yy)/bins))
+	scale := 1 / (10*float32(patch.Side-2*b.margin) + float32(math.Sqrt(float64(xx+yy))))
+	for i := range left {
+		left[i] = (left[i] - dx*across[i] - dy*down[i]) * scale
+	}
+	return left
+}
+
+// apart returns the size of what is left between two blurs.
+func (b *blur) apart(other *blur) float64 {
+	left := b.minus(other)
+	return left.length()
 }
 
 // distinct is how far apart the blurs of two kinds are at least. Small cells are coarser, and
@@ -76,55 +106,36 @@ func (e *Eye) distinct() float64 { return 0.1 + 2.8/e.pitch }
 
 // prefers returns from 1 to -1 whether a cell is more like the first template or the second.
 func prefers(s *sight, first, second *template) float64 {
+	// A sparkle or a selection frame is like neither, and must not tip the balance.
+	tones, grounds := s.tones, []patch.Tone{s.ground.near}
+	framed := s.framedIn(first) && s.framedIn(second)
+	if framed {
+		grounds = append(grounds, first.ground.near)
+	}
+	for i, tone := range &tones {
+		sparkles := first.clear[i] < 256 && tone.L > max(first.Hi[i].L, second.Hi[i].L, s.ground.near.L)+20
+		if sparkles || framed && ring(i) == 0 {
+			tones[i] = first.Mid[i].Plus(second.Mid[i]).Times(128)
+		}
+	}
 	gapTo := func(t *template) float64 {
-		// A selection frame can hide the backdrop from the corners, so the template's own is tried too.
-		return min(newBlur(&s.tones, s.ground.near, &t.clear).apart(t.blurred()), newBlur(&s.tones, t.ground.near, &t.clear).apart(t.blurred()))
+		least := math.Inf(1)
+		for _, ground := range grounds {
+			b := t.soften(&tones, ground)
+			for i := range b.idle {
+				b.idle[i] = min(first.blurred().idle[i], second.blurred().idle[i])
+			}
+			least = min(least, b.apart(t.blurred()))
+		}
+		return least
 	}
 	toFirst, toSecond := gapTo(first), gapTo(second)
 	between := max(first.blurred().apart(second.blurred()), 0.15)
 	return (toSecond*toSecond - toFirst*toFirst) / (between * between)
 }
 
-// split divides cells into two kinds that the templates took for one, if they clearly are two.
-func (e *Eye) split(board *patch.Board, cells []int, blurs map[int]*blur) (parts [2][]int, ok bool) {
-	least := max(3, len(cells)/6)
-	if len(cells) < 2*least {
-		return parts, false
-	}
-	centre := func(cells []int) *specimen {
-		median := patch.Median(board.Cells, cells)
-		return newSpecimen(&median, e.scene, e.pitch)
-	}
-	// The very furthest cells may merely sparkle, so the two sides start from less extreme ones.
-	ranked := slices.Clone(cells)
-	from := centre(cells).blurred()
-	var centres [2]*blur
-	for side := range centres {
-		gaps := map[int]float64{}
-		for _, cell := range cells {
-			gaps[cell] = blurs[cell].apart(from)
-		}
-		slices.SortStableFunc(ranked, func(a, b int) int { return cmp.Compare(gaps[a], gaps[b]) })
-		centres[side] = blurs[ranked[len(ranked)-least]]
-		from = centres[side]
-	}
-	var within []float64
-	var first, second *specimen
-	for range 3 {
-		parts, within = [2][]int{}, nil
-		for _, cell := range cells {
-			side, a, b := 0, blurs[cell].apart(centres[0]), blurs[cell].apart(centres[1])
-			if b < a {
-				side = 1
-			}
-			parts[side], within = append(parts[side], cell), append(within, min(a, b))
-		}
-		if min(len(parts[0]), len(parts[1])) < least {
-			return parts, false
-		}
-		first, second = centre(parts[0]), centre(parts[1])
-		centres = [2]*blur{first.blurred(), second.blurred()}
-	}
-	gap := centres[0].apart(centres[1])
-	return parts, gap > e.distinct() && gap > 2.2*patch.Quantile(within, 0.6) && first.apart(second, binCap) > 0.15 && !keepApart(board, parts[0], parts[1])
+// ring counts how far a bin is from the cell's rim.
+func ring(bin int) int {
+	x, y := bin%patch.Side, bin/patch.Side
+	return min(x, y, patch.Side-1-x, patch.Side-1-y)
 }

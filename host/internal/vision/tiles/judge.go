@@ -68,27 +68,32 @@ func line(board *patch.Board, verdicts []patch.Verdict, i int, way pose, test fu
 // swapping reports whether two neighbours lean towards each other, or either shows a piece on its
 // way to the other. The one in front is whole, though the other lies behind it.
 func (e *Eye) swapping(first, second *patch.Pixels, way pose) bool {
-	leaning := 0
+	leaning, sliding := 0, false
 	for _, cell := range []*patch.Pixels{first, second} {
 		e.sight.set(cell, e.scene)
 		inPlace := newContest()
-		inPlace.enter(e.looks, &e.sight, pose{}, 4*e.limit)
-		if e.slides(&e.sight, pose{dx: way.dx, dy: way.dy, crowded: true}, min(2*e.limit, 0.6*inPlace.best.gap.whole-0.5)) {
-			return true
+		if inPlace.enter(e.looks, &e.sight, pose{}, 4*e.limit); inPlace.best.gap.whole < e.limit/4 {
+			return false // it takes two to swap
 		}
+		sliding = sliding || e.slides(&e.sight, pose{dx: way.dx, dy: way.dy, crowded: true}, min(2*e.limit, 0.6*inPlace.best.gap.whole-0.5))
 		if e.scene.Backdrop != Hidden && e.sight.leans(way) {
 			leaning++
 		}
 		way.dx, way.dy = -way.dx, -way.dy
 	}
-	return leaning == 2
+	return sliding || leaning == 2
 }
 
 // leans reports whether nearly all that stands out from the backdrop is on one side.
 func (s *sight) leans(way pose) bool {
+	// The corners ahead may be under the pieces.
+	ground := s.ground.inner[0].Plus(s.ground.inner[1+way.dx*way.dx]).Times(128)
+	if way.dx+way.dy < 0 {
+		ground = s.ground.inner[3].Plus(s.ground.inner[2-way.dx*way.dx]).Times(128)
+	}
 	var ahead, behind int32
 	for _, bin := range face {
-		mass := min(max(s.tones[bin.at].Minus(s.ground.near).Size()-20, 0), binCap)
+		mass := min(max(s.tones[bin.at].Minus(ground).Size()-20, 0), binCap)
 		switch along := (2*bin.x-patch.Side+1)*way.dx + (2*bin.y-patch.Side+1)*way.dy; {
 		case along > 2:
 			ahead += mass

@@ -124,7 +124,7 @@ func (e *Eye) Discover(board *patch.Board, cells []int) []patch.Group {
 		blurs[at[n]] = s.blurred()
 	}
 	for g := 0; g < len(groups); g++ {
-		if parts, ok := e.split(board, groups[g].Cells, blurs); ok {
+		if parts, ok := e.split(board, groups[g].Cells, blurs, usualSize(slices.Concat(groups[:g], groups[g+1:]))); ok {
 			groups[g] = e.group(board, parts[0])
 			groups = append(groups, e.group(board, parts[1]))
 			g--
@@ -143,6 +143,8 @@ func (e *Eye) group(board *patch.Board, cells []int) patch.Group {
 func (e *Eye) sameKind(board *patch.Board, large, small []int, usual, other *specimen, gap float64) bool {
 	switch {
 	case gap < 5*e.limit && len(large) > 2 && onOwnSquares(board, large, small) && usual.differsOnlyInGround(other):
+		return true
+	case usual.filled && gap < 6*e.limit && usual.blurred().apart(other.blurred()) < e.distinct()/2:
 		return true
 	case gap > 3*e.limit && len(small) > 2:
 		return false
@@ -202,15 +204,7 @@ func keepApart(board *patch.Board, a, b []int) bool {
 // Kinds returns those of a whole board's groups that are ordinary kinds. The others are too
 // rare for that: special pieces, or a piece under a mark.
 func (e *Eye) Kinds(groups []patch.Group) []patch.Group {
-	total, usual := 0, 0
-	for _, g := range groups {
-		total += len(g.Cells)
-	}
-	// usual is the size of the group that the median cell is in.
-	for i, seen := 0, 0; 2*seen < total; i++ {
-		usual = len(groups[i].Cells)
-		seen += usual
-	}
+	usual := usualSize(groups)
 	var kinds []patch.Group
 	for _, g := range groups {
 		n := len(g.Cells)
@@ -222,6 +216,33 @@ func (e *Eye) Kinds(groups []patch.Group) []patch.Group {
 		kinds = append(kinds, g)
 	}
 	return kinds
+}
+
+// usualSize is the size of the group that the median cell is in.
+func usualSize(groups []patch.Group) int {
+	var sizes []int
+	for _, g := range groups {
+		sizes = append(sizes, slices.Repeat([]int{len(g.Cells)}, len(g.Cells))...)
+	}
+	return patch.Quantile(sizes, 0.5)
+}
+
+// Fitted returns the scene with the noise that the kinds show. A survey can put it too low, since
+// the nearest twin of a piece has the same place in a compressed picture's blocks.
+func (e *Eye) Fitted(board *patch.Board, kinds []patch.Group) Scene {
+	var gaps []float64
+	for _, g := range kinds {
+		looks := New(e.scene, [][]patch.Pixels{g.Looks}, nil, e.pitch).looks
+		for _, i := range g.Cells {
+			e.sight.set(&board.Cells[i], e.scene)
+			c := newContest()
+			c.enter(looks, &e.sight, pose{}, binCap)
+			gaps = append(gaps, c.best.gap.matte)
+		}
+	}
+	scene := e.scene
+	scene.Noise = max(scene.Noise, float64(int(100*min(1.5*patch.Quantile(gaps, 0.7), 2)))/100)
+	return scene
 }
 
 // markedCopy reports whether a look is one of the kinds with something drawn on part of it.
@@ -240,7 +261,8 @@ func (e *Eye) markedCopy(look *patch.Pixels, kinds []patch.Group) bool {
 				fits = bin.weight
 			}
 			piece, same = piece+bin.weight, same+fits
-			if t.clear[bin.at] == 0 {
+			// Where the backdrop shows instead of the piece, nothing is drawn on it.
+			if t.clear[bin.at] == 0 && (fits > 0 || t.filled || !s.fades(t, bin)) {
 				core, coreSame = core+bin.weight, coreSame+fits
 			}
 		}

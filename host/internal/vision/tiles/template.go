@@ -65,11 +65,13 @@ type template struct {
 	clear [patch.Bins]int32
 	// slack is how far out of its range each bin may be at no cost.
 	slack [patch.Bins]int32
-	blur  *blur // made when first needed
+	// filled says that the piece leaves no backdrop in its cell.
+	filled bool
+	blur   *blur // made when first needed
 }
 
 func newTemplate(p *patch.Pixels, kind int, scene Scene, pitch float64) *template {
-	t := &template{pixels: *p, kind: kind}
+	t := &template{pixels: *p, kind: kind, filled: scene.Backdrop == Hidden}
 	t.Set(p, pitch)
 	t.ground.set(&t.Mid, &scene)
 	grain := int32(scene.Grain)
@@ -174,6 +176,12 @@ func (s *sight) blank(scene Scene) bool {
 		}
 	}
 	return scene.Backdrop != Hidden && 9*stands < faceWeight
+}
+
+// fades reports whether a bin of the cell lies between the template's and the backdrop.
+func (s *sight) fades(t *template, bin weightedBin) bool {
+	lo, hi := s.ground.span(bin.quadrant)
+	return s.tones[bin.at].Beyond(lo.Min(t.Lo[bin.at]), hi.Max(t.Hi[bin.at])).Size() <= deadZone
 }
 
 // meltsInto reports whether a cell fits the template only because all of it has the piece's
