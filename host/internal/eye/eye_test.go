@@ -99,6 +99,17 @@ func TestFollowsTheBoard(t *testing.T) {
 	}
 }
 
+func TestAPauseInACascadeCallsForNoSearch(t *testing.T) {
+	inBubble(t, byTitle, func(t *testing.T, b *bench) {
+		b.see(time.Second)
+		b.screen.Change(func(s *state) { copy(s.Grid.Pieces[13:], []sdk.Piece{sdk.Empty, sdk.Empty, sdk.Empty}) })
+		board, err := b.Await(t.Context(), sdk.Wait{Timeout: 700 * time.Millisecond})
+		if err != nil || board.State != sdk.Unreadable || b.place.search.wanted {
+			t.Errorf("got %+v, %v; a search is wanted: %v", board, err, b.place.search.wanted)
+		}
+	})
+}
+
 func TestWaitsAndSaysWhy(t *testing.T) {
 	for reason, change := range map[string]func(*state){
 		`"mail" covers`:    func(s *state) { s.Cover(sdk.Window{ID: 2, Title: "mail", Frame: image.Rect(370, 340, 700, 500)}) },
@@ -162,7 +173,7 @@ func TestBoardInMotionFromTheStartIsNotLost(t *testing.T) {
 		go func() {
 			for seed := range uint64(35) {
 				time.Sleep(200 * time.Millisecond)
-				b.screen.Change(func(s *state) { s.Grid = displaytest.Deal(35 - seed) })
+				b.screen.Change(func(s *state) { s.Grid = displaytest.Deal(seed) })
 			}
 		}()
 		if board, err := b.Await(t.Context(), sdk.Wait{Timeout: 6 * time.Second}); err != nil || board.State != sdk.Moving {

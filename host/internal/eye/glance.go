@@ -98,8 +98,9 @@ func (e *Eye) judge(now time.Time, sight Sight, frame *Frame) *problem.Error {
 		frame.State = sdk.Moving // until the search has had its say
 		return problem.New("", "the board may have shifted")
 	}
-	if e.rest.still(now) >= wary || now.Sub(e.rest.reading) > busyTime { // or it may be a long fall
-		e.place.suspect(frame.Reading.Grid)
+	// A mere pause in a cascade gets longer, since a search would outlast it.
+	if grid := frame.Reading.Grid; displaced(grid) && e.rest.still(now) >= wary || now.Sub(e.rest.reading) > busyTime {
+		e.place.suspect(grid)
 	}
 	if !frame.Reading.Hidden && e.rest.still(now) > oddTime {
 		e.reader.Tolerate()

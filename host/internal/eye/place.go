@@ -173,3 +173,18 @@ func (p *place) shifted(grid sdk.Grid) bool {
 	p.search.doubt(time.Now(), 0)
 	return true
 }
+
+// displaced reports whether a reading looks like that of a board that has moved: most cells are
+// unknown, or all of those along one edge.
+func displaced(grid sdk.Grid) bool {
+	lost := func(first, step, count int) bool {
+		for i := range count {
+			if grid.Pieces[first+i*step] != sdk.Unknown {
+				return false
+			}
+		}
+		return true
+	}
+	cols, rows := grid.Cols, grid.Rows
+	return 2*grid.Count(sdk.Unknown) > cols*rows || lost(0, 1, cols) || lost((rows-1)*cols, 1, cols) || lost(0, cols, rows) || lost(cols-1, cols, rows)
+}
