@@ -39,12 +39,12 @@ func (e *Eye) unlearn(frame Frame) bool {
 // the user's, and the kind is only offered.
 func (e *Eye) learn(frame Frame) bool {
 	grid, kinds := frame.Reading.Grid, len(frame.Kinds)
-	if grid.Count(sdk.Unknown) == 0 || kinds >= e.options.Looks.MaxKinds || frame.Reading.Hidden || grid.Equal(e.learner.asked) {
+	if grid.Count(sdk.Unknown) == 0 || frame.Reading.Hidden || grid.Equal(e.learner.asked) {
 		return false
 	}
 	e.learner.asked = grid
 	novelty, found := e.reader.Novel()
-	if !found || slices.Contains(e.learner.offered, novelty.Name) {
+	if !found || kinds >= e.options.Looks.MaxKinds && !novelty.Supplants || slices.Contains(e.learner.offered, novelty.Name) {
 		return false
 	}
 	model, err := e.reader.Model().Adopt(novelty)
@@ -52,7 +52,7 @@ func (e *Eye) learn(frame Frame) bool {
 		e.options.Log.Debug("a new kind cannot be learnt", "error", err)
 		return false
 	}
-	if len(e.known.Palette) > 0 && kinds >= e.options.Looks.MinKinds {
+	if len(e.known.Palette) > 0 && kinds >= e.options.Looks.MinKinds && !novelty.Supplants {
 		if e.learner.offered = append(e.learner.offered, novelty.Name); e.options.OnNovelty != nil {
 			e.options.OnNovelty(novelty, model)
 		}

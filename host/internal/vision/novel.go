@@ -18,6 +18,9 @@ type Novelty struct {
 	Swatch
 	// Cells are where the last frame shows it.
 	Cells []sdk.Cell
+	// Supplants says that it is a known kind whose learnt look is nowhere on the board any more:
+	// that was a stone under a last-move mark.
+	Supplants bool
 	looks []patch.Pixels
 }
 
@@ -35,7 +38,7 @@ type stranger struct {
 //
 // On a board of tiles it must be about as common as an ordinary kind, or fairly common and have
 // turned up in many places: special pieces are neither. On a bare board one stone is enough, so
-// the caller should ask only while the game has kinds left to learn.
+// the caller should take it only while the game has kinds left to learn, or if it supplants a look.
 func (r *Reader) Novel() (Novelty, bool) {
 	cells := r.unnamed(patch.Strange)
 	if len(cells) == 0 || !r.surveyed || r.hidden && (r.empty || 2*len(cells) > len(r.verdicts)) {
@@ -46,6 +49,9 @@ func (r *Reader) Novel() (Novelty, bool) {
 	if r.empty {
 		// Of two new looks, the one more like a known stone is likely that stone under a mark.
 		slices.SortStableFunc(groups, func(a, b patch.Group) int { return cmp.Compare(r.strangeness(b), r.strangeness(a)) })
+		if i := slices.IndexFunc(groups, r.supplants); i >= 0 {
+			groups = groups[i:]
+		}
 	}
 	for _, g := range groups {
 		count, places := float64(len(g.Cells)), float64(r.meet(g))
@@ -54,8 +60,8 @@ func (r *Reader) Novel() (Novelty, bool) {
 		}
 		n := Novelty{Swatch: Swatch{hue.Names([]color.RGBA{g.Color}, r.model.names())[0], g.Color}, looks: g.Looks}
 		// A stone stays what it was: it has only lost its last-move mark.
-		if was := r.lastNamed[g.Cells[0]]; r.empty && was >= 0 {
-			n.Swatch = r.model.kinds[was].Swatch
+		if was := r.formerKind(g); r.empty && was >= 0 {
+			n.Swatch, n.Supplants = r.model.kinds[was].Swatch, r.supplants(g)
 		}
 		for _, i := range g.Cells {
 			n.Cells = append(n.Cells, sdk.Cell{X: i % r.lit.Cols, Y: i / r.lit.Cols})
@@ -63,6 +69,16 @@ func (r *Reader) Novel() (Novelty, bool) {
 		return n, true
 	}
 	return Novelty{}, false
+}
+
+// formerKind returns the kind that some of a group's cells were last named as, or a negative number.
+func (r *Reader) formerKind(g patch.Group) int {
+	return r.lastNamed[slices.MaxFunc(g.Cells, func(a, b int) int { return r.lastNamed[a] - r.lastNamed[b] })]
+}
+
+func (r *Reader) supplants(g patch.Group) bool {
+	was := r.formerKind(g)
+	return was >= 0 && !slices.ContainsFunc(r.verdicts, func(v patch.Verdict) bool { return v.Kind == was })
 }
 
 // strangeness is how far a group is from the nearest known look.

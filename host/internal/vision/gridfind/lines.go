@@ -132,6 +132,9 @@ func (f *field) findLines(s seed, looks sdk.Looks) (boards []Candidate, covered 
 			return nil, l
 		}
 	}
+	if f.linesGoOn(l, strength) {
+		return nil, l
+	}
 	crossings := l
 	for dir := range crossings {
 		crossings[dir].start, crossings[dir].cells = l[dir].at(-0.5), l[dir].cells+1

@@ -69,11 +69,16 @@ func (f *field) recurs(l lattice) bool {
 // study learns the lattice's pieces and fits the lattice to them. The reader is nil if there are none.
 func (f *field) study(l lattice, looks sdk.Looks) (lattice, *vision.Reader) {
 	reader := f.learn(l, looks)
-	if reader == nil {
-		return l, nil
-	}
-	if polished := f.polish(l, reader); polished.layout() != l.layout() {
-		return polished, f.learn(polished, looks)
+	// Tiles that lie across two cells do not show that they fill them, so they take two rounds.
+	for round := 0; reader != nil && round < 2; round++ {
+		polished := f.polish(l, reader)
+		if polished.layout() == l.layout() {
+			break
+		}
+		wasFilled := reader.Model().Filled()
+		if l, reader = polished, f.learn(polished, looks); reader != nil && reader.Model().Filled() == wasFilled {
+			break
+		}
 	}
 	return l, reader
 }
@@ -96,21 +101,24 @@ func (f *field) learn(l lattice, looks sdk.Looks) *vision.Reader {
 
 // bound moves each side to the last row or column that holds pieces of several kinds.
 func (f *field) bound(l lattice, reader *vision.Reader, most int) lattice {
-	// A board's frame also recurs from cell to cell, but not on the inside.
-	core := l
-	for _, s := range sides {
-		if l[s.dir].cells > 4 {
-			core = core.moved(s, -max(l[s.dir].cells/4, 1))
-		}
-	}
-	kinds := census(reader.Read(f.picture, core.layout()).Grid)
+	kinds := innerKinds(reader.Read(f.picture, l.layout()).Grid)
 	holdsPieces := func(strip lattice) bool {
-		grid := reader.Read(f.picture, strip.layout()).Grid
-		named, commonest, n := 0, 0, len(grid.Pieces)
-		for piece, count := range census(grid) {
-			if kinds[piece] > 0 {
+		reading := reader.Read(f.picture, strip.layout())
+		named, commonest, n := 0, 0, len(reading.Grid.Pieces)
+		for piece, count := range census(reading.Grid) {
+			if kinds[piece] {
 				named, commonest = named+count, max(commonest, count)
 			}
+		}
+		// The rest of the row may be covered, or lie outside the board's shape.
+		plain := map[sdk.Piece]bool{}
+		for i, piece := range reading.Grid.Pieces {
+			if kinds[piece] && reading.Confidence[i] > 0.8 {
+				plain[piece] = true
+			}
+		}
+		if len(plain) > 1 && !reader.Model().Filled() {
+			return true
 		}
 		// A frame may pass for one kind, but not for two from end to end.
 		if named == n && commonest < n {
@@ -123,14 +131,37 @@ func (f *field) bound(l lattice, reader *vision.Reader, most int) lattice {
 			l = l.moved(s, -1)
 		}
 	}
+	// Thin pieces leave so much to the backdrop that the corner of a frame can pass for one.
+	usual := f.meanOutline(l)
+	outlined := func(strip lattice) bool {
+		own := f.meanOutline(strip)
+		return likeness(&usual, &own) > 0.25
+	}
 	for range 2 {
 		for _, s := range sides {
-			for l[s.dir].cells < most && f.shows(l.beyond(s), 0.35) && holdsPieces(l.beyond(s)) {
+			for l[s.dir].cells < most && f.shows(l.beyond(s), 0.35) && outlined(l.beyond(s)) && holdsPieces(l.beyond(s)) {
 				l = l.moved(s, 1)
 			}
 		}
 	}
 	return l
+}
+
+// innerKinds returns the kinds that are pieces. A board's frame also recurs from cell to cell,
+// but not in the middle, and wherever else it does so in long lines.
+func innerKinds(grid sdk.Grid) map[sdk.Piece]bool {
+	inset := func(at, cells, by int) bool { return cells <= 4 || at >= by && at < cells-by }
+	core, inside, lined := map[sdk.Piece]bool{}, map[sdk.Piece]bool{}, map[sdk.Piece]bool{}
+	for i, piece := range grid.Pieces {
+		x, y, p := i%grid.Cols, i/grid.Cols, grid.Pieces
+		core[piece] = core[piece] || inset(x, grid.Cols, grid.Cols/4) && inset(y, grid.Rows, grid.Rows/4)
+		inside[piece] = inside[piece] || inset(x, grid.Cols, 1) && inset(y, grid.Rows, 1)
+		lined[piece] = lined[piece] || x > 1 && p[i-1] == piece && p[i-2] == piece || y > 1 && p[i-grid.Cols] == piece && p[i-2*grid.Cols] == piece
+	}
+	for piece := range core {
+		core[piece] = core[piece] || inside[piece] && !lined[piece]
+	}
+	return core
 }
 
 func census(grid sdk.Grid) map[sdk.Piece]int {

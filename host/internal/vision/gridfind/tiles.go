@@ -194,7 +194,7 @@ func (f *field) findTiles(s seed, looks sdk.Looks) (boards []Candidate, covered 
 		}
 	}
 	score := scoreTiles(reader.Read(f.picture, l.layout()).Grid)
-	if score < least {
+	if score < least || f.piecesGoOn(l) {
 		return nil, covered
 	}
 	// Finer cells that failed from here may yet succeed from a seed of their own. But blocks of

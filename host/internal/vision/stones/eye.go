@@ -160,30 +160,16 @@ func (e *Eye) match(unframed bool) patch.Verdict {
 
 // showsLines tells a bare cell from something of the board's colour that lies over it.
 func (e *Eye) showsLines(m *mark, i int) bool {
-	seen, own, usual := ruling(&m.tones), ruling(&e.ground[i].Mid), ruling(&e.usualRange.Mid)
-	for way, strength := range seen {
-		if due := min(own[way], usual[way]); due > 8 && 4*strength < due {
-			return false
-		}
-	}
-	return true
+	return span(m.tones[:]) > 3 || span(e.ground[i].Mid[:]) < 25 || span(e.usualRange.Mid[:]) < 25
 }
 
-// ruling returns how far the most distinct row of bins stands out, and the most distinct column.
-// It does not matter where they are, so a line may slip by a pixel.
-func ruling(t *patch.Tones) (strengths [2]int32) {
-	var sums [2][patch.Side]patch.Tone
-	for i, tone := range t {
-		sums[0][i/patch.Side], sums[1][i%patch.Side] = sums[0][i/patch.Side].Plus(tone), sums[1][i%patch.Side].Plus(tone)
+// span is the size of the range of some tones.
+func span(tones []patch.Tone) int32 {
+	lo, hi := tones[0], tones[0]
+	for _, tone := range tones {
+		lo, hi = lo.Min(tone), hi.Max(tone)
 	}
-	for way, lines := range sums {
-		lo, hi := lines[0], lines[0]
-		for _, sum := range lines {
-			lo, hi = lo.Min(sum), hi.Max(sum)
-		}
-		strengths[way] = hi.Minus(lo).Size() / patch.Side
-	}
-	return strengths
+	return hi.Minus(lo).Size()
 }
 
 // Margin returns the gap between two looks as a multiple of what one kind may vary by.
@@ -198,48 +184,3 @@ func gap(a, b *look) float64 {
 	}
 	return a.penGap(&b.mark)
 }
-
-// Judge returns why the board cannot be played on, or "".
-func (e *Eye) Judge(board *patch.Board, verdicts []patch.Verdict) (reason string, hidden bool) {
-	odd := 0
-	for _, v := range verdicts {
-		if v.Kind == patch.Unnamed {
-			odd++
-		}
-	}
-	switch {
-	case 4*odd > 3*len(verdicts):
-		return "the board is not in sight", true
-	case odd > 3+len(verdicts)/60 && e.kinds > 1, 3*odd > len(verdicts), slab(board, verdicts):
-		return "part of the board is covered", true
-	}
-	return "", false
-}
-
-// slab reports a block of cells with no bare one and at most one kind in it. Two players never
-// build that, but a window of a stone's colour looks like it.
-func slab(board *patch.Board, verdicts []patch.Verdict) bool {
-	uniform := func(x, y, width, height int) bool {
-		if x+width > board.Cols || y+height > board.Rows {
-			return false
-		}
-		kind := patch.Unnamed
-		for n := range width * height {
-			v := verdicts[(y+n/width)*board.Cols+x+n%width]
-			k := v.Kind
-			if plainlyBare(v) || k >= 0 && kind >= 0 && k != kind {
-				return false
-			}
-			kind = max(kind, k)
-		}
-		return true
-	}
-	for i, v := range verdicts {
-		if x, y := i%board.Cols, i/board.Cols; !plainlyBare(v) && (uniform(x, y, 4, 3) || uniform(x, y, 3, 4) || uniform(x, y, 7, 2)) {
-			return true
-		}
-	}
-	return false
-}
-
-func plainlyBare(v patch.Verdict) bool { return v.Kind == patch.Bare && v.Doubt != patch.Blank }

@@ -104,13 +104,7 @@ func within(p *patch.Pixels, ground *patch.Envelope) bool {
 }
 
 // hasLines reports whether anything marks out the cells.
-func (e *Eye) hasLines() bool {
-	lo, hi := e.usualRange.Mid[0], e.usualRange.Mid[0]
-	for _, tone := range &e.usualRange.Mid {
-		lo, hi = lo.Min(tone), hi.Max(tone)
-	}
-	return hi.Minus(lo).Size() >= 4
-}
+func (e *Eye) hasLines() bool { return span(e.usualRange.Mid[:]) >= 4 }
 
 // Color returns the colour of the bare board.
 func (e *Eye) Color() color.RGBA { return patch.MedianTone(e.usualRange.Mid[:]).RGBA() }

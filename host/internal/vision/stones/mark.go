@@ -77,6 +77,8 @@ type mark struct {
 	// peak is the strongest ink, and balance the weakest quadrant's ink over the strongest's.
 	peak    int32
 	balance float64
+	// aside is the share of the ink that lies clear of the middle row and column.
+	aside float64
 }
 
 func (m *mark) set(p *patch.Pixels, bare *patch.Envelope) {
@@ -119,6 +121,8 @@ func (m *mark) unframe(bare *patch.Envelope) {
 func (m *mark) measure(bare *patch.Envelope, tint patch.Tone, reach float64) {
 	m.tint, m.cover, m.mass, m.pen, m.peak, m.balance = tint, [rings]float64{}, [rings]float64{}, [3]float64{}, 0, 0
 	var quadrants [4]int32
+	var aside int32
+	m.aside = 0
 	down, up := tint.Min(patch.Tone{}), tint.Max(patch.Tone{})
 	for _, bin := range zone {
 		tone := m.tones[bin.at]
@@ -130,7 +134,9 @@ func (m *mark) measure(bare *patch.Envelope, tint patch.Tone, reach float64) {
 		m.ink[bin.at], m.peak = ink, max(m.peak, ink)
 		m.cover[bin.ring] += 1 / ringSize[bin.ring]
 		m.mass[bin.ring] += float64(ink) / ringSize[bin.ring]
-		quadrants[bin.quadrant] += ink
+		if quadrants[bin.quadrant] += ink; bin.slant > 0.15 {
+			aside += ink
+		}
 		d := tone.Minus(bare.Mid[bin.at]).Minus(tint)
 		m.pen[0] += float64(d.L * ink)
 		m.pen[1] += float64(d.A * ink)
@@ -140,6 +146,7 @@ func (m *mark) measure(bare *patch.Envelope, tint patch.Tone, reach float64) {
 		return
 	}
 	m.balance = float64(min(quadrants[0], quadrants[1], quadrants[2], quadrants[3])) / float64(max(quadrants[0], quadrants[1], quadrants[2], quadrants[3]))
+	m.aside = float64(aside) / float64(quadrants[0]+quadrants[1]+quadrants[2]+quadrants[3])
 	length := max(math.Sqrt(dot(m.pen, m.pen)), 1)
 	for i := range m.pen {
 		m.pen[i] /= length
@@ -156,9 +163,10 @@ func (m *mark) solid() bool {
 	return m.cover[hub] > 0.4 && m.cover[inner] > 0.85 && m.cover[outer] > 0.4
 }
 
-// pieceLike reports whether the mark is strong and centred enough to be a piece.
+// pieceLike reports whether the mark is strong and centred enough to be a piece, and more than
+// the board's own lines a pixel off their place.
 func (m *mark) pieceLike() bool {
-	return m.amount() > 6 && m.balance > 0.12 && m.cover[inner]+2*m.cover[outer] > 0.3 && (m.peak > 55 || m.solid() && m.peak > 35)
+	return m.amount() > 6 && (m.aside > 0.03 || m.solid()) && m.balance > 0.12 && m.cover[inner]+2*m.cover[outer] > 0.3 && (m.peak > 55 || m.solid() && m.peak > 35)
 }
 
 // hollowness runs from 0 for ink in the middle to 1 for a ring.

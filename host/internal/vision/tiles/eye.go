@@ -88,10 +88,10 @@ func (c *contest) winner(s *sight, limit float64) (_ *template, confidence float
 			return nil, 0
 		}
 	}
-	if best.gap.matte > limit || s.meltsInto(best.template) {
+	if best.gap.matte > limit || s.meltsInto(best.template) || s.fainterThan(best.template) {
 		return nil, 0
 	}
-	return best.template, float32((1 - 0.6*best.gap.matte/limit) * clarity)
+	return best.template, float32((1 - 0.6*min((best.gap.matte+best.gap.whole)/2/limit, 1)) * clarity)
 }
 
 var nudges = [][2]int32{{0, 1}, {0, -1}, {1, 0}, {-1, 0}, {1, 1}, {-1, -1}, {1, -1}, {-1, 1}}

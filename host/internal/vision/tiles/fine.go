@@ -18,15 +18,17 @@ type blur struct {
 	ground      [3]float32
 	// margin is how many bins along each side are left out of a comparison.
 	margin int
+	// flatness stands in for the slopes of a face that has none.
+	flatness float32
 }
 
 func floats(t patch.Tone) [3]float32 { return [3]float32{float32(t.L), float32(t.A), float32(t.B)} }
 
 // soften returns the blur of a cell that is taken to have the template's outline.
 func (t *template) soften(tones *patch.Tones, ground patch.Tone) *blur {
-	b := &blur{ground: floats(ground), margin: 1}
+	b := &blur{ground: floats(ground), margin: 1, flatness: 100}
 	if t.filled {
-		b.margin = 4 // a pixel's shift brings in the neighbour, which no slope foretells
+		b.margin, b.flatness = 4, 160 // a pixel's shift brings in the neighbour, which no slope foretells
 	}
 	for i := range b.tones {
 		x, y := i%patch.Side, i/patch.Side
@@ -87,7 +89,7 @@ func (b *blur) minus(other *blur) (left residue) {
 	det := (xx+1)*(yy+1) - xy*xy
 	dx, dy := min(max((xr*yy-yr*xy)/det, -1), 1), min(max((yr*xx-xr*xy)/det, -1), 1)
 	// Sharp outlines leave more behind, so the result is counted against the slopes.
-	scale := 1 / (10*float32(patch.Side-2*b.margin) + float32(math.Sqrt(float64(xx+yy))))
+	scale := 1 / (b.flatness + float32(math.Sqrt(float64(xx+yy))))
 	for i := range left {
 		left[i] = (left[i] - dx*across[i] - dy*down[i]) * scale
 	}

@@ -75,7 +75,7 @@ func (e *Eye) swapping(first, second *patch.Pixels, way pose) bool {
 		if inPlace.enter(e.looks, &e.sight, pose{}, 4*e.limit); inPlace.best.gap.whole < e.limit/4 {
 			return false // it takes two to swap
 		}
-		sliding = sliding || e.slides(&e.sight, pose{dx: way.dx, dy: way.dy, crowded: true}, min(2*e.limit, 0.6*inPlace.best.gap.whole-0.5))
+		sliding = sliding || e.slides(&e.sight, pose{dx: way.dx, dy: way.dy, crowded: true}, min(2*e.limit, 0.6*inPlace.best.gap.matte-0.5))
 		if e.scene.Backdrop != Hidden && e.sight.leans(way) {
 			leaning++
 		}

@@ -146,6 +146,8 @@ func (e *Eye) sameKind(board *patch.Board, large, small []int, usual, other *spe
 		return true
 	case usual.filled && gap < 6*e.limit && usual.blurred().apart(other.blurred()) < e.distinct()/2:
 		return true
+	case 2*len(small) <= len(large) && gap < 3*e.limit && e.sparkles(usual, other):
+		return true
 	case gap > 3*e.limit && len(small) > 2:
 		return false
 	case gap < 0.9+1.8*e.scene.Noise, gap < 3*e.limit && usual.blurred().apart(other.blurred()) < e.distinct():
@@ -154,6 +156,17 @@ func (e *Eye) sameKind(board *patch.Board, large, small []int, usual, other *spe
 		return usual.gap(&other.sight, e.limit).matte <= 0.8*e.limit
 	}
 	return keepApart(board, large, small)
+}
+
+// sparkles reports whether a look is the usual one but for a small bright spot on the piece.
+func (e *Eye) sparkles(usual, other *specimen) bool {
+	tones, spot := other.Mid, int32(0)
+	for _, bin := range face {
+		if usual.clear[bin.at] < 256 && tones[bin.at].L > usual.Hi[bin.at].L+deadZone {
+			tones[bin.at], spot = usual.Mid[bin.at], spot+bin.weight
+		}
+	}
+	return spot > 0 && spot <= glintRoom && usual.soften(&tones, other.ground.near).apart(usual.blurred()) < minGap/2
 }
 
 // differsOnlyInGround reports whether two looks have different backdrops, but agree wherever
@@ -227,11 +240,12 @@ func usualSize(groups []patch.Group) int {
 	return patch.Quantile(sizes, 0.5)
 }
 
-// Fitted returns the scene with the noise that the kinds show. A survey can put it too low, since
+// Fitted returns the scene with the noise of the kind that varies most. A survey can put it too low, since
 // the nearest twin of a piece has the same place in a compressed picture's blocks.
 func (e *Eye) Fitted(board *patch.Board, kinds []patch.Group) Scene {
-	var gaps []float64
+	scene := e.scene
 	for _, g := range kinds {
+		var gaps []float64
 		looks := New(e.scene, [][]patch.Pixels{g.Looks}, nil, e.pitch).looks
 		for _, i := range g.Cells {
 			e.sight.set(&board.Cells[i], e.scene)
@@ -239,9 +253,8 @@ func (e *Eye) Fitted(board *patch.Board, kinds []patch.Group) Scene {
 			c.enter(looks, &e.sight, pose{}, binCap)
 			gaps = append(gaps, c.best.gap.matte)
 		}
+		scene.Noise = max(scene.Noise, float64(int(100*min(1.2*patch.Quantile(gaps, 0.55), 2)))/100)
 	}
-	scene := e.scene
-	scene.Noise = max(scene.Noise, float64(int(100*min(1.5*patch.Quantile(gaps, 0.7), 2)))/100)
 	return scene
 }
 

@@ -58,6 +58,10 @@ func (e *Eye) convincing(board *patch.Board, d division, usual int) bool {
 	}
 	gap, likely := max(e.distinct()*math.Exp(-0.15*odds), min(e.distinct(), 0.14)), max(odds, 0)/4
 	parted := d.gap > gap && d.clarity > 0.55 && d.gap > (2.2-0.7*likely)*d.spread
+	if rare := slices.Clone(d.parts[:]); parted {
+		slices.SortFunc(rare, func(a, b []int) int { return len(a) - len(b) })
+		parted = 2*len(rare[0]) > len(rare[1]) || !e.sparkles(e.typical(board, rare[1]), e.typical(board, rare[0]))
+	}
 	return parted && d.placed < 3+likely+min(d.gap/gap-1, 1) && !keepApart(board, d.parts[0], d.parts[1])
 }
 
@@ -119,16 +123,17 @@ func (e *Eye) refine(board *patch.Board, d *division, blurs map[int]*blur, least
 		if d.gap < minGap {
 			return false
 		}
-		var within, leanings []float64
+		var within [2][]float64
+		var leanings []float64
 		for _, cell := range cells {
 			side, a, b := 0, blurs[cell].apart(first), blurs[cell].apart(second)
 			if b < a {
 				side = 1
 			}
 			d.parts[side] = append(d.parts[side], cell)
-			within, leanings = append(within, min(a, b)), append(leanings, math.Abs(a*a-b*b)/(d.gap*d.gap))
+			within[side], leanings = append(within[side], min(a, b)), append(leanings, math.Abs(a*a-b*b)/(d.gap*d.gap))
 		}
-		d.spread, d.clarity = patch.Quantile(within, 0.6), patch.Quantile(leanings, 0.15)
+		d.spread, d.clarity = max(patch.Quantile(within[0], 0.5), patch.Quantile(within[1], 0.5)), patch.Quantile(leanings, 0.15)
 	}
 	return false
 }

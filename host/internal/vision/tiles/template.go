@@ -178,6 +178,17 @@ func (s *sight) blank(scene Scene) bool {
 	return scene.Backdrop != Hidden && 9*stands < faceWeight
 }
 
+// fainterThan reports whether a cell stands out from its backdrop far less than the template
+// does. Each bin of a thin shape may show backdrop, so a bare or dimmed cell would fit it.
+func (s *sight) fainterThan(t *template) bool {
+	var seen, due int32
+	for _, bin := range face {
+		seen += s.tones[bin.at].Minus(s.ground.near).Size()
+		due += t.Mid[bin.at].Minus(t.ground.near).Size()
+	}
+	return !t.filled && 5*seen < 2*due && due > 12*int32(len(face))
+}
+
 // fades reports whether a bin of the cell lies between the template's and the backdrop.
 func (s *sight) fades(t *template, bin weightedBin) bool {
 	lo, hi := s.ground.span(bin.quadrant)

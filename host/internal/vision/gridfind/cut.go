@@ -1,0 +1,64 @@
+package gridfind
+
+// What is left of a covered board would pass for a smaller one, but for what shows between its
+// last whole row and the cover.
+
+// piecesGoOn reports whether the row beyond some side begins as a row of the board's pieces does.
+func (f *field) piecesGoOn(l lattice) bool {
+	for _, s := range sides {
+		if strip := l.beyond(s); f.shows(strip, 0.7) && (f.beginsAlike(l, s, 0.22) || f.beginsAlike(l, s, 0.36)) {
+			return true
+		}
+	}
+	return false
+}
+
+// beginsAlike compares slices through the cells beyond a side, at some depth, with the same
+// slices through the lattice's own. They must nearly all occur there, and differ among themselves.
+func (f *field) beginsAlike(l lattice, s side, depth float64) bool {
+	if !s.far {
+		depth = 1 - depth
+	}
+	slice := func(l lattice, row, cell int) (g glance) {
+		var at [2]float64
+		at[s.dir] = l[s.dir].at(float64(row) + depth)
+		for i := range g {
+			at[1-s.dir] = l[1-s.dir].at(float64(cell) + 0.2 + 0.6*float64(i)/float64(len(g)-1))
+			g[i] = f.colourAt(at[across], at[down])
+		}
+		return g
+	}
+	n := l[1-s.dir].cells
+	var known []glance
+	for i := range min(n*l[s.dir].cells, 120) {
+		known = append(known, slice(l, i/n, i%n))
+	}
+	changes, last := 0, glance{}
+	for cell := range n {
+		g, fewest := slice(l.beyond(s), 0, cell), len(last)
+		for i := range known {
+			fewest = min(fewest, g.unlike(&known[i], 70))
+		}
+		if fewest > 3 {
+			continue
+		}
+		if last != (glance{}) && g.unlike(&last, 120) > 7 {
+			changes++
+		}
+		last = g
+	}
+	return changes >= max(2, n/3)
+}
+
+// linesGoOn reports whether lines run on at full strength past one side, and not past the
+// opposite one as they do where a board's lines overhang.
+func (f *field) linesGoOn(l lattice, strength [2]float64) bool {
+	for _, s := range sides {
+		full, lines := 2*strength[1-s.dir], float64(l[1-s.dir].cells-1)
+		stubs := func(s side) float64 { return f.runOn(l, s, full, 0.1, 0.2, 0.3) }
+		if stubs(s) > 0.5 && stubs(side{s.dir, !s.far}) < 0.1 || f.runOn(l, s, full, 0.14, 0.5, 0.86, 1.2)*lines > 1.5 {
+			return true
+		}
+	}
+	return false
+}
