@@ -49,7 +49,7 @@ func (r *Reader) Novel() (Novelty, bool) {
 	if r.empty {
 		// Of two new looks, the one more like a known stone is likely that stone under a mark.
 		slices.SortStableFunc(groups, func(a, b patch.Group) int { return cmp.Compare(r.strangeness(b), r.strangeness(a)) })
-		if i := slices.IndexFunc(groups, r.supplants); i >= 0 {
+		if i := slices.IndexFunc(groups, func(g patch.Group) bool { return r.supplanted(g) >= 0 }); i >= 0 {
 			groups = groups[i:]
 		}
 	}
@@ -60,8 +60,11 @@ func (r *Reader) Novel() (Novelty, bool) {
 		}
 		n := Novelty{Swatch: Swatch{hue.Names([]color.RGBA{g.Color}, r.model.names())[0], g.Color}, looks: g.Looks}
 		// A stone stays what it was: it has only lost its last-move mark.
-		if was := r.formerKind(g); r.empty && was >= 0 {
-			n.Swatch, n.Supplants = r.model.kinds[was].Swatch, r.supplants(g)
+		if was := r.lastNamed[g.Cells[0]]; r.empty && was >= 0 {
+			n.Swatch = r.model.kinds[was].Swatch
+		}
+		if was := r.supplanted(g); r.empty && was >= 0 {
+			n.Swatch, n.Supplants = r.model.kinds[was].Swatch, true
 		}
 		for _, i := range g.Cells {
 			n.Cells = append(n.Cells, sdk.Cell{X: i % r.lit.Cols, Y: i / r.lit.Cols})
@@ -71,14 +74,16 @@ func (r *Reader) Novel() (Novelty, bool) {
 	return Novelty{}, false
 }
 
-// formerKind returns the kind that some of a group's cells were last named as, or a negative number.
-func (r *Reader) formerKind(g patch.Group) int {
-	return r.lastNamed[slices.MaxFunc(g.Cells, func(a, b int) int { return r.lastNamed[a] - r.lastNamed[b] })]
-}
-
-func (r *Reader) supplants(g patch.Group) bool {
-	was := r.formerKind(g)
-	return was >= 0 && !slices.ContainsFunc(r.verdicts, func(v patch.Verdict) bool { return v.Kind == was })
+// supplanted returns the kind that a group of stones is the true look of, or -1: one that was
+// learnt but is nowhere on the board. A single stone must have been named so before.
+func (r *Reader) supplanted(g patch.Group) int {
+	for kind, k := range r.model.kinds {
+		absent := len(k.looks) > 0 && !slices.ContainsFunc(r.verdicts, func(v patch.Verdict) bool { return v.Kind == kind })
+		if absent && (len(g.Cells) > 1 || r.lastNamed[g.Cells[0]] == kind) {
+			return kind
+		}
+	}
+	return -1
 }
 
 // strangeness is how far a group is from the nearest known look.

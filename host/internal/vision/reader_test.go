@@ -146,6 +146,22 @@ func TestStonesAreAdoptedInPlay(t *testing.T) {
 	expect(t, reader, midGame, midGame)
 }
 
+func TestAStoneLearntUnderAMarkGetsItsPlainLook(t *testing.T) {
+	model := learnFrom(t, visiontest.Stones, nil, bareBoard, "xw"+bareBoard[2:])
+	picture, layout := draw("xw"+bareBoard[2:], 40)
+	for i := range picture.Pix {
+		if i%4 == 2 && picture.Pix[i] < 20 {
+			picture.Pix[i] = 200 // the black stone is blue without its mark
+		}
+	}
+	reader := readerOf(t, model)
+	reader.Read(draw("xw"+bareBoard[2:], 40))
+	reader.Read(picture, layout)
+	if novelty, ok := reader.Novel(); !ok || !novelty.Supplants || novelty.Name != "black" {
+		t.Errorf("offered %v, supplanting %v", novelty.Swatch, novelty.Supplants)
+	}
+}
+
 func TestAnnotateDrawsOnACopy(t *testing.T) {
 	reader := readerOf(t, gemModel(t))
 	picture, layout := draw("wgb gby byr", 40)

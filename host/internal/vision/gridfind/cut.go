@@ -1,12 +1,22 @@
 package gridfind
 
+import (
+	"github.com/gridpilot/gridpilot/host/internal/vision"
+	"github.com/gridpilot/gridpilot/sdk"
+)
+
 // What is left of a covered board would pass for a smaller one, but for what shows between its
 // last whole row and the cover.
 
-// piecesGoOn reports whether the row beyond some side begins as a row of the board's pieces does.
-func (f *field) piecesGoOn(l lattice) bool {
+// piecesGoOn reports whether the row beyond some side begins as a row of the board's pieces does,
+// or its own last row does so and cannot be read.
+func (f *field) piecesGoOn(l lattice, reader *vision.Reader) bool {
 	for _, s := range sides {
-		if strip := l.beyond(s); f.shows(strip, 0.7) && (f.beginsAlike(l, s, 0.22) || f.beginsAlike(l, s, 0.36)) {
+		whole := l
+		if rim := reader.Read(f.picture, l.rim(s).layout()); rim.Unsettled != "" && 2*rim.Grid.Count(sdk.Unknown) > len(rim.Grid.Pieces) {
+			whole = l.moved(s, -1)
+		}
+		if f.shows(whole.beyond(s), 0.7) && (f.beginsAlike(whole, s, 0.22) || f.beginsAlike(whole, s, 0.36)) {
 			return true
 		}
 	}

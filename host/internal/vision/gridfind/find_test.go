@@ -87,6 +87,21 @@ func BenchmarkFindAt4K(b *testing.B) {
 	}
 }
 
+func TestWhatACoverLeavesIsNoBoard(t *testing.T) {
+	for _, seed := range []uint64{otherTilesSeed, stonesSeed} {
+		set := visiontest.Generate(seed)
+		picture, cover := set.Lessons[len(set.Lessons)-1].Picture, set.Layout.Region.Inset(-20)
+		cut := set.Layout.Cell(sdk.Cell{X: set.Layout.Cols * 2 / 3})
+		if cover.Min.X = cut.Min.X + cut.Dx()/2; set.Looks.Empty {
+			cover.Min.X = cut.Max.X // stones stand on the lines, so this is halfway between two
+		}
+		draw.Draw(picture, cover, image.White, image.Point{}, draw.Src)
+		if found := gridfind.Find(picture, set.Looks); len(found) > 0 {
+			t.Errorf("%s: found %v", set.Name, found)
+		}
+	}
+}
+
 // In these deals an outer row or column is nearly all of one kind, as a board's frame would be.
 func TestAnEdgeOfFewKindsBelongsToTheBoard(t *testing.T) {
 	for _, seed := range []uint64{34, 38, 147} {

@@ -26,6 +26,14 @@ func (s seed) lattice(cells int) (l lattice) {
 	return l
 }
 
+// divided returns a seed in the lattice's middle, of cells that go so many times into its own.
+func (l lattice) divided(parts int) (s seed) {
+	for dir, a := range l {
+		s.centre[dir], s.pitch[dir] = (a.start+a.end())/2, a.pitch/float64(parts)
+	}
+	return s
+}
+
 func (l lattice) layout() vision.Layout {
 	round := func(v float64) int { return int(math.Round(v)) }
 	return vision.Layout{

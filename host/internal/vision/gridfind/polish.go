@@ -20,7 +20,7 @@ type descent struct {
 
 var (
 	// Anywhere but in its place, a cell takes in part of its neighbour.
-	slide = descent{start: 1, end: 1, gain: 0.08}
+	slide = descent{start: 1, end: 1, gain: 0.025}
 	// Edges alone leave the pitch a little out, since pieces of different shapes have theirs in
 	// different places.
 	forPieces = []descent{slide, {start: -0.5, end: 0.5, margin: 2}}

@@ -163,12 +163,8 @@ func (f *field) findTiles(s seed, looks sdk.Looks) (boards []Candidate, covered 
 	if l[across].cells*l[down].cells < 4 || !f.varied(l) {
 		return nil, covered
 	}
-	if parts := float64(f.divisor(l)); parts > 1 {
-		finer := seed{
-			centre: [2]float64{(l[across].start + l[across].end()) / 2, (l[down].start + l[down].end()) / 2},
-			pitch:  [2]float64{l[across].pitch / parts, l[down].pitch / parts},
-		}
-		if boards, within := f.findTiles(finer, looks); len(boards) > 0 && boards[0].Score >= sure && 3*pixels(boards[0].Region) > pixels(l.layout().Region) {
+	if parts := f.divisor(l); parts > 1 {
+		if boards, within := f.findTiles(l.divided(parts), looks); len(boards) > 0 && boards[0].Score >= sure && 3*pixels(boards[0].Region) > pixels(l.layout().Region) {
 			return boards, within
 		}
 	}
@@ -194,7 +190,7 @@ func (f *field) findTiles(s seed, looks sdk.Looks) (boards []Candidate, covered 
 		}
 	}
 	score := scoreTiles(reader.Read(f.picture, l.layout()).Grid)
-	if score < least || f.piecesGoOn(l) {
+	if score < least || f.piecesGoOn(l, reader) {
 		return nil, covered
 	}
 	// Finer cells that failed from here may yet succeed from a seed of their own. But blocks of

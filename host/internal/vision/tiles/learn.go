@@ -2,6 +2,7 @@ package tiles
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
@@ -222,13 +223,19 @@ func (e *Eye) Kinds(groups []patch.Group) []patch.Group {
 	for _, g := range groups {
 		n := len(g.Cells)
 		switch {
-		case 2*n >= usual && n > 1, usual <= 2:
+		case 2*n >= usual && n > 1, usual <= 2, n > 2 && surprise(n, usual) < 3.5:
 		case n == 1 && usual > 4, 11*n < 2*usual, e.markedCopy(&g.Looks[0], kinds):
 			continue
 		}
 		kinds = append(kinds, g)
 	}
 	return kinds
+}
+
+// surprise says how unlikely it is for a kind to have n pieces, as minus the logarithm of the odds.
+// The square root of a count strays by about a half.
+func surprise(n, usual int) float64 {
+	return 2 * math.Pow(math.Sqrt(float64(n))-math.Sqrt(float64(usual)), 2)
 }
 
 // usualSize is the size of the group that the median cell is in.

@@ -50,11 +50,9 @@ func (e *Eye) split(board *patch.Board, cells []int, blurs map[int]*blur, usual 
 // convincing asks less of a division the more its parts, rather than their sum, number as many
 // cells as a usual kind. usual is zero if there is no other kind to go by.
 func (e *Eye) convincing(board *patch.Board, d division, usual int) bool {
-	// The square root of a count strays by about a half.
-	surprise := func(n int) float64 { return 2 * math.Pow(math.Sqrt(float64(n))-math.Sqrt(float64(usual)), 2) }
 	odds := 0.0
 	if a, b := len(d.parts[0]), len(d.parts[1]); usual > 0 {
-		odds = min(max(surprise(a+b)-surprise(a)-surprise(b), -6), 4)
+		odds = min(max(surprise(a+b, usual)-surprise(a, usual)-surprise(b, usual), -6), 4)
 	}
 	gap, likely := max(e.distinct()*math.Exp(-0.15*odds), min(e.distinct(), 0.14)), max(odds, 0)/4
 	parted := d.gap > gap && d.clarity > 0.55 && d.gap > (2.2-0.7*likely)*d.spread
