@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	screens     = flag.Uint64("screens", 9, "how many screens to generate")
+	screens     = flag.Uint64("screens", 3, "how many screens to generate")
 	firstSeed   = flag.Uint64("first", 0, "the seed of the first generated screen")
 	keep        = flag.String("keep", "", "a folder for the pictures of the screens that fail")
 	alterations = flag.Bool("altered", false, "also calibrate rescaled, dimmed and noisy copies of the screenshots")
@@ -77,6 +77,21 @@ func TestGeneratedScreens(t *testing.T) {
 	t.Logf("%d right, %d refused, %d misread", counts[right], counts[refused], counts[misread])
 	if counts[misread] > 0 || 100*counts[refused] > *screens {
 		t.Error("want at least 99% right, and none misread")
+	}
+}
+
+func TestHardScreens(t *testing.T) {
+	for what, seed := range map[string]uint64{
+		"look-alike kinds in small cells": 6061,
+		"flat tiles that sparkle":         8280,
+		"thin shapes behind a pause":      8889,
+		"a swap at its midpoint":          8688,
+		"a pale window on a ruled board":  6095,
+		"stones that hide an outer row":   9092,
+	} {
+		if result, why := calibrateAndRead(visiontest.Generate(seed)); result != right {
+			t.Errorf("%s: %s", what, why)
+		}
 	}
 }
 

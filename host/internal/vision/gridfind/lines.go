@@ -58,6 +58,21 @@ func (f *field) runOn(l lattice, s side, strength float64, stretches ...float64)
 	return float64(present) / float64(max(other.cells-1, 1))
 }
 
+// ruledAlong reports whether a line runs along much of one side.
+func (f *field) ruledAlong(l lattice, s side, strength float64) bool {
+	a, other := l[s.dir], l[1-s.dir]
+	edge, present := a.start, 0
+	if s.far {
+		edge = a.end()
+	}
+	for cell := range other.cells {
+		if f.lineAt(s.dir, edge, other.at(float64(cell)+0.2), other.at(float64(cell)+0.8), a.pitch) > 0.5*strength {
+			present++
+		}
+	}
+	return 2*present > other.cells
+}
+
 // onLines shifts the boundaries of the cells onto the ruled lines. ok is false if something else
 // in a cell is nearly as strong, as where the true cells are a half or a third of the size.
 func (f *field) onLines(l lattice, dir int) (_ lattice, ok bool) {
@@ -106,7 +121,11 @@ func (f *field) findLines(s seed, looks sdk.Looks) (boards []Candidate, covered 
 	}
 	// Labels beside the board stand on the lines too, but do not join up with them.
 	whole := []float64{0.14, 0.32, 0.5, 0.68, 0.86}
-	belongs := func(l lattice, s side) bool { return f.runOn(l, s, strength[1-s.dir], whole...) > 0.34 }
+	belongs := func(l lattice, s side) bool {
+		// Stones may hide most of the lines that lead to the next one.
+		share := f.runOn(l, s, strength[1-s.dir], whole...)
+		return share > 0.34 || share > 0.1 && f.ruledAlong(l.moved(s, 1), s, strength[s.dir])
+	}
 	var ok bool
 	for range 2 {
 		l = f.grow(l, looks.MaxSide+3, belongs)
