@@ -96,12 +96,19 @@ func TestCaptureAndClickAgreeOnEveryMonitor(t *testing.T) {
 			return picture.RGBAAt(inside.Min.X, inside.Min.Y) == white && picture.RGBAAt(inside.Max.X, inside.Max.Y) == white
 		})
 		for _, inside := range []image.Point{{3, 3}, {101, 57}, {200, 199}} {
-			must(t, d.MoveTo(t.Context(), w.Content.Min.Add(inside)))
-			must(t, d.Button(t.Context(), true))
-			must(t, d.Button(t.Context(), false))
-			if m := receive(t, input); image.Pt(int(int16(m.lParam)), int(int16(m.lParam>>16))) != inside {
-				t.Errorf("a click at %v of %v arrived as %#x", inside, w.Content, m.lParam)
-			}
+			// Under Wine, late news from the X server can put the pointer or a new window back.
+			testrig.Eventually(t, fmt.Sprint("a click to arrive at ", inside), func() bool {
+				w, _ = find(t, d, id)
+				must(t, d.MoveTo(t.Context(), w.Content.Min.Add(inside)))
+				must(t, d.Button(t.Context(), true))
+				must(t, d.Button(t.Context(), false))
+				select {
+				case m := <-input:
+					return image.Pt(int(int16(m.lParam)), int(int16(m.lParam>>16))) == inside
+				case <-time.After(time.Second):
+					return false
+				}
+			})
 		}
 	}
 	if err := d.MoveTo(t.Context(), union(monitors).Min.Sub(image.Pt(1, 0))); !errors.Is(err, ErrOffScreen) {
@@ -115,8 +122,8 @@ func TestWindows(t *testing.T) {
 	game, _ := openWindow(t, "五子棋 — é", ordinary, frame, 0)
 	other, _ := openWindow(t, "other", ordinary, frame, 0)
 	for _, pair := range [][2]uint64{{game, other}, {other, game}} {
-		must(t, d.Focus(t.Context(), pair[0]))
 		testrig.Eventually(t, "the focused window to be on top", func() bool {
+			must(t, d.Focus(t.Context(), pair[0])) // again, in case a window that was still opening took the keys back
 			front, above := find(t, d, pair[0])
 			back, below := find(t, d, pair[1])
 			return above < below && front.Focused && !back.Focused

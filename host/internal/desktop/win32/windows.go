@@ -19,6 +19,7 @@ var (
 	isIconic            = user32.NewProc("IsIconic")
 	showWindowAsync     = user32.NewProc("ShowWindowAsync")
 	getLastActivePopup  = user32.NewProc("GetLastActivePopup")
+	setWindowPos        = user32.NewProc("SetWindowPos")
 	setForegroundWindow = user32.NewProc("SetForegroundWindow")
 )
 
@@ -100,6 +101,10 @@ func (s *session) Focus(id uint64) error {
 	if err := s.send(input{}); err != nil {
 		return err
 	}
-	value(setForegroundWindow, value(getLastActivePopup, window))
+	window = value(getLastActivePopup, window)
+	value(setForegroundWindow, window)
+	// That does not raise a window which has the keys already.
+	const top, noSize, noMove, async = 0, 0x1, 0x2, 0x4000
+	value(setWindowPos, window, top, 0, 0, 0, 0, noSize|noMove|async)
 	return nil
 }
