@@ -21,6 +21,9 @@ type field struct {
 	sums [][2]uint32
 	// learnt counts the cells that have been learnt from.
 	learnt int
+	// loose says to go by where the pieces are rather than by their outlines, which on a small
+	// board of mixed shapes have too little in common.
+	loose bool
 }
 
 // strength flattens a change of colour, so that a faint line counts beside a bold letter.

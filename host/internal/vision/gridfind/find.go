@@ -89,6 +89,17 @@ func search(picture *image.RGBA, looks sdk.Looks, hints []seed) (boards []Candid
 		looks.MaxSide = sdk.MaxSide
 	}
 	f := newField(picture)
+	if boards = f.search(looks, hints); len(boards) == 0 && !looks.Empty {
+		f.loose = true
+		boards = f.search(looks, nil)
+	}
+	for i, c := range boards {
+		boards[i].Region = pullIn(c.Region.Add(picture.Rect.Min), picture.Rect, c.Region.Dx()/c.Cols/8)
+	}
+	return boards
+}
+
+func (f *field) search(looks sdk.Looks, hints []seed) (boards []Candidate) {
 	follow, finest, aspect := f.findTiles, float64(minPitch), maxTileAspect
 	if looks.Empty {
 		follow, finest, aspect = f.findLines, minRuledPitch, maxRuledAspect
@@ -114,7 +125,6 @@ func search(picture *image.RGBA, looks sdk.Looks, hints []seed) (boards []Candid
 			if min(c.Rows, c.Cols) < looks.MinSide || max(c.Rows, c.Cols) > looks.MaxSide {
 				break
 			}
-			c.Region = pullIn(c.Region.Add(picture.Rect.Min), picture.Rect, c.Region.Dx()/c.Cols/8)
 			boards = append(boards, c)
 			if c.Score >= sure {
 				taken = append(taken, covered)

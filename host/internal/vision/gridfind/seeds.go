@@ -59,6 +59,9 @@ func (f *field) seedsIn(corner, span [2]int, step int, maxAspect float64) (found
 			// Samples overlap, so that a thin line looks alike wherever it falls.
 			from := corner[dir] + i*step
 			edges := f.box(dir, from, min(from+2*step, f.size[dir]), corner[1-dir], corner[1-dir]+span[1-dir])
+			if f.loose {
+				edges[dir] = edges[1-dir] // these run all across a piece, and stop between two
+			}
 			values[i] = edges[dir] / float64(2*step*span[1-dir])
 		}
 		periods[dir] = findPeriods(values, min(maxLag, len(values)*3/5))

@@ -46,6 +46,13 @@ func likeness(usual, other *outline) float64 {
 	return correlation(usual[:], other[:]) * min(1, 2*min(a, b)/max(a, b, 1))
 }
 
+func (f *field) leastLikeness() float64 {
+	if f.loose {
+		return 0.42
+	}
+	return 0.6
+}
+
 // spread grows a lattice over the rows and columns that have its outline.
 func (f *field) spread(l lattice, most int) lattice {
 	var usual outline
@@ -55,14 +62,14 @@ func (f *field) spread(l lattice, most int) lattice {
 			usual, known = f.meanOutline(l), n
 		}
 		next := f.meanOutline(l.beyond(s))
-		return likeness(&usual, &next) > 0.6
+		return likeness(&usual, &next) > f.leastLikeness()
 	})
 }
 
 // trim drops outer rows and columns that lack the outline of the others.
 func (f *field) trim(l lattice) lattice {
 	for {
-		worst, least := side{}, 0.6
+		worst, least := side{}, f.leastLikeness()
 		for _, s := range sides {
 			if l[s.dir].cells > 2 {
 				usual, rim := f.meanOutline(l.moved(s, -1)), f.meanOutline(l.rim(s))
@@ -71,7 +78,7 @@ func (f *field) trim(l lattice) lattice {
 				}
 			}
 		}
-		if least == 0.6 {
+		if least == f.leastLikeness() {
 			return l
 		}
 		l = l.moved(worst, -1)

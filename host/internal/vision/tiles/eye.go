@@ -88,7 +88,7 @@ func (c *contest) winner(s *sight, limit float64) (_ *template, confidence float
 			return nil, 0
 		}
 	}
-	if best.gap.matte > limit || s.meltsInto(best.template) || s.fainterThan(best.template) {
+	if best.gap.matte > limit || s.meltsInto(best.template) || s.fainterThan(best.template) || best.gap.matte > limit/2 && s.contradicts(best.template) {
 		return nil, 0
 	}
 	return best.template, float32((1 - 0.6*min((best.gap.matte+best.gap.whole)/2/limit, 1)) * clarity)
@@ -122,7 +122,7 @@ func (e *Eye) Name(board *patch.Board, i int) patch.Verdict {
 		c.enter(e.looks, s, pose{dx: n[0], dy: n[1]}, bound)
 	}
 	e.enterUntinted(&c, board, i, bound)
-	if t, confidence := c.winner(s, 0.7*e.limit); t != nil && t.kind >= 0 && c.best.gap.whole <= 1.2*e.limit {
+	if t, confidence := c.winner(s, 0.7*e.limit); t != nil && t.kind >= 0 && c.best.gap.whole <= 1.2*e.limit && !s.contradicts(t) {
 		return patch.Verdict{Kind: t.kind, Confidence: 0.7 * confidence}
 	}
 	if e.displaced(s, min(e.limit, c.best.gap.whole/3)) {
@@ -190,7 +190,7 @@ func (e *Eye) enterUntinted(c *contest, board *patch.Board, i int, bound float64
 
 // displaced reports whether the cell shows a known piece that is sliding or shrinking.
 func (e *Eye) displaced(s *sight, limit float64) bool {
-	return slices.ContainsFunc(e.shrunk, func(t *template) bool { return t.gap(s, limit).whole <= limit }) ||
+	return slices.ContainsFunc(e.shrunk, func(t *template) bool { return t.gap(s, limit).whole <= limit && !s.contradicts(t) }) ||
 		slices.ContainsFunc(nudges[:4], func(n [2]int32) bool { return e.slides(s, pose{dx: n[0], dy: n[1]}, limit) })
 }
 

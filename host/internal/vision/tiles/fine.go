@@ -136,6 +136,12 @@ func prefers(s *sight, first, second *template) float64 {
 	return (toSecond*toSecond - toFirst*toFirst) / (between * between)
 }
 
+// contradicts reports whether a cell on the template's own backdrop is plainly another picture.
+// In a small cell, fine stripes can lie within the range of a thin shape.
+func (s *sight) contradicts(t *template) bool {
+	return !t.filled && s.ground.usual.Minus(t.ground.usual).Size() < 30 && t.soften(&s.tones, s.ground.near).apart(t.blurred()) > 0.7
+}
+
 // ring counts how far a bin is from the cell's rim.
 func ring(bin int) int {
 	x, y := bin%patch.Side, bin/patch.Side

@@ -147,7 +147,7 @@ func (e *Eye) sameKind(board *patch.Board, large, small []int, usual, other *spe
 		return true
 	case usual.filled && gap < 6*e.limit && usual.blurred().apart(other.blurred()) < e.distinct()/2:
 		return true
-	case 2*len(small) <= len(large) && gap < 3*e.limit && e.sparkles(usual, other):
+	case (2*len(small) <= len(large) || len(small) < 4) && gap < 3*e.limit && (e.sparkles(usual, other) || len(large) < 4 && e.sparkles(other, usual)):
 		return true
 	case gap > 3*e.limit && len(small) > 2:
 		return false
@@ -167,7 +167,7 @@ func (e *Eye) sparkles(usual, other *specimen) bool {
 			tones[bin.at], spot = usual.Mid[bin.at], spot+bin.weight
 		}
 	}
-	return spot > 0 && spot <= glintRoom && usual.soften(&tones, other.ground.near).apart(usual.blurred()) < minGap/2
+	return spot > 0 && spot <= glintRoom && usual.soften(&tones, other.ground.near).apart(usual.blurred()) < 0.6*e.distinct()
 }
 
 // differsOnlyInGround reports whether two looks have different backdrops, but agree wherever

@@ -56,9 +56,9 @@ func (e *Eye) convincing(board *patch.Board, d division, usual int) bool {
 	}
 	gap, likely := max(e.distinct()*math.Exp(-0.15*odds), min(e.distinct(), 0.14)), max(odds, 0)/4
 	parted := d.gap > gap && d.clarity > 0.55 && d.gap > (2.2-0.7*likely)*d.spread
-	if rare := slices.Clone(d.parts[:]); parted {
-		slices.SortFunc(rare, func(a, b []int) int { return len(a) - len(b) })
-		parted = 2*len(rare[0]) > len(rare[1]) || !e.sparkles(e.typical(board, rare[1]), e.typical(board, rare[0]))
+	if parted && odds < 0 {
+		one, other := e.typical(board, d.parts[0]), e.typical(board, d.parts[1])
+		parted = !e.sparkles(one, other) && !e.sparkles(other, one)
 	}
 	return parted && d.placed < 3+likely+min(d.gap/gap-1, 1) && !keepApart(board, d.parts[0], d.parts[1])
 }

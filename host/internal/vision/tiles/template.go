@@ -186,7 +186,7 @@ func (s *sight) fainterThan(t *template) bool {
 		seen += s.tones[bin.at].Minus(s.ground.near).Size()
 		due += t.Mid[bin.at].Minus(t.ground.near).Size()
 	}
-	return !t.filled && 5*seen < 2*due && due > 12*int32(len(face))
+	return !t.filled && 5*seen < 2*due && due > 12*int32(len(face)) && !s.framedIn(t)
 }
 
 // fades reports whether a bin of the cell lies between the template's and the backdrop.
