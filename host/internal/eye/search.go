@@ -164,5 +164,10 @@ func (e *Eye) steady(ctx context.Context, t trial) (bool, error) {
 		return false, err
 	}
 	again := t.reader.Read(picture, t.Layout)
+	for i, piece := range t.reading.Grid.Pieces {
+		if piece == sdk.Empty {
+			again.Grid.Pieces[i] = piece // a new stone moves no other, and a game that plays itself never stops
+		}
+	}
 	return again.Unsettled == "" && calibration.Agree(again.Grid, t.reading.Grid), nil
 }
