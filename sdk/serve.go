@@ -21,6 +21,9 @@ import (
 	"github.com/gridpilot/gridpilot/internal/wire/pb"
 )
 
+// claimTime is far more than the host allows a plugin for starting.
+const claimTime = 30 * time.Second
+
 // A Part is a [Game], a [Solver] or a [Display].
 type Part interface {
 	describe() *pb.Part
@@ -41,9 +44,10 @@ func Serve(parts ...Part) {
 	}
 	slog.SetDefault(slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelDebug})))
 	go vitals.Report(context.Background(), slog.Default())
+	unclaimed := time.AfterFunc(claimTime, func() { os.Exit(1) })
 	plugin.Serve(&plugin.ServeConfig{
 		HandshakeConfig: wire.Handshake(),
-		Plugins:         plugin.PluginSet{wire.PluginName: &server{parts: parts, stderr: os.Stderr}},
+		Plugins:         plugin.PluginSet{wire.PluginName: &server{parts: parts, stderr: os.Stderr, unclaimed: unclaimed}},
 		GRPCServer:      wire.NewServer,
 		Logger:          hclog.New(&hclog.LoggerOptions{Level: hclog.Error}),
 	})
@@ -56,6 +60,8 @@ type server struct {
 
 	parts  []Part
 	stderr *os.File
+	// unclaimed ends a process whose host died before it could call Hold.
+	unclaimed *time.Timer
 
 	// busy is held for reading by Run and Solve, so that Close comes after them.
 	busy sync.RWMutex
@@ -109,6 +115,7 @@ func (s *server) Describe(context.Context, *pb.Empty) (*pb.Parts, error) {
 
 // Hold ends the process when the host has gone without a word.
 func (s *server) Hold(ctx context.Context, _ *pb.Empty) (*pb.Empty, error) {
+	s.unclaimed.Stop()
 	<-ctx.Done()
 	time.AfterFunc(time.Second, func() { os.Exit(1) })
 	_, _ = s.Close(ctx, nil) // nobody is left to hear of an error

@@ -3,6 +3,7 @@ package child
 import (
 	"fmt"
 	"os/exec"
+	"sync"
 	"syscall"
 	"unsafe"
 
@@ -13,12 +14,37 @@ import (
 // its one handle is closed, which the host's death does too.
 type tie struct{ job windows.Handle }
 
-func startTied(cmd *exec.Cmd) (tie, error) {
+// tieHost puts the host itself in such a job, which its programs are then born into. That
+// covers a host that dies between starting a program and tying it.
+var tieHost = sync.OnceValue(func() error {
+	t, err := newTie()
+	if err != nil {
+		return err
+	}
+	return windows.AssignProcessToJobObject(t.job, windows.CurrentProcess())
+})
+
+func newTie() (tie, error) {
 	job, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return tie{}, err
+	}
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	if _, err := windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
+		tie{job}.release()
+		return tie{}, err
+	}
+	return tie{job}, nil
+}
+
+func startTied(cmd *exec.Cmd) (tie, error) {
+	_ = tieHost() // if the host's own job forbids that, each program still gets its tie
+	t, err := newTie()
 	if err != nil {
 		return tie{}, fmt.Errorf("creating a job object: %w", err)
 	}
-	t := tie{job}
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP} // no Ctrl-C
 	if err := cmd.Start(); err != nil {
 		t.release()
@@ -34,12 +60,6 @@ func startTied(cmd *exec.Cmd) (tie, error) {
 }
 
 func (t tie) adopt(pid uint32) error {
-	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
-	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-	if _, err := windows.SetInformationJobObject(t.job, windows.JobObjectExtendedLimitInformation,
-		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
-		return err
-	}
 	process, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE, false, pid)
 	if err != nil {
 		return err
