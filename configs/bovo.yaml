@@ -6,8 +6,8 @@ solver: {use: search, time: 500ms}
 display:
   window: "^Bovo$" # a regular expression for the title
 
-# The board and the marks are found at each start. A freshly started Bovo plays against itself:
-# press New in it first.
+# The board and the marks are found at each start. A freshly started Bovo plays against itself;
+# the restart step ends that after some seconds, and pressing New in it first is surer.
 
 gomoku:
   mode: screen

@@ -21,7 +21,7 @@ type Novelty struct {
 	// Supplants says that it is a known kind whose learnt look is nowhere on the board any more:
 	// that was a stone under a last-move mark.
 	Supplants bool
-	looks []patch.Pixels
+	looks     []patch.Pixels
 }
 
 // strangers remembers the unknown pieces that earlier calls of Novel saw.
