@@ -36,7 +36,11 @@ func New(scene Scene, kinds [][]patch.Pixels, others []patch.Pixels, pitch float
 		}
 		for _, factor := range []float64{0.9, 1.1, 1.22, 0.76, 0.62, 0.48} {
 			zoomed := looks[0].Zoom(factor)
-			if t := newTemplate(&zoomed, kind, scene, pitch); factor > 0.8 {
+			t := newTemplate(&zoomed, kind, scene, pitch)
+			if factor > 1 && t.ground.usual.Minus(e.looks[len(e.looks)-len(looks)].ground.usual).Size() > 30 {
+				t = newTemplate(&zoomed, kind, Scene{}, pitch) // it has grown over the corners, which are no backdrop then
+			}
+			if factor > 0.8 {
 				e.grown = append(e.grown, t)
 			} else {
 				e.shrunk = append(e.shrunk, t)
@@ -104,7 +108,7 @@ func (e *Eye) Name(board *patch.Board, i int) patch.Verdict {
 	c := newContest()
 	c.enter(e.looks, s, pose{}, bound)
 	c.enter(e.others, s, pose{}, bound)
-	if t, confidence := c.winner(s, e.limit); t != nil {
+	if t, confidence := c.winner(s, e.limit); t != nil && !s.slipsThrough(t) {
 		if t.kind == patch.Unnamed {
 			return patch.Verdict{Kind: patch.Unnamed, Doubt: patch.Familiar}
 		}

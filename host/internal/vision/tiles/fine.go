@@ -142,6 +142,12 @@ func (s *sight) contradicts(t *template) bool {
 	return !t.filled && s.ground.usual.Minus(t.ground.usual).Size() < 30 && t.soften(&s.tones, s.ground.near).apart(t.blurred()) > 0.7
 }
 
+// slipsThrough reports whether a cell may fit a template only because that is so thin that the
+// backdrop may show in every bin. Half a piece does. Such a cell is named with less confidence.
+func (s *sight) slipsThrough(t *template) bool {
+	return t.thin && s.ground.usual.Minus(t.ground.usual).Size() < 80 && !s.framedIn(t) && t.soften(&s.tones, s.ground.near).apart(t.blurred()) > 0.5
+}
+
 // ring counts how far a bin is from the cell's rim.
 func ring(bin int) int {
 	x, y := bin%patch.Side, bin/patch.Side

@@ -35,6 +35,9 @@ func (e *Eye) judgeLines(board *patch.Board, verdicts []patch.Verdict) (reason s
 	}
 	fewShaky := 5*shakyCells < len(verdicts)
 	for i := range verdicts {
+		if block(board, verdicts, i) {
+			return "a block of pieces is marked or covered"
+		}
 		for _, way := range []pose{{dx: 1}, {dy: 1}} {
 			run, step := line(board, verdicts, i, way, unexplained)
 			shakyRun, _ := line(board, verdicts, i, way, shaky)
@@ -52,6 +55,15 @@ func (e *Eye) judgeLines(board *patch.Board, verdicts []patch.Verdict) (reason s
 }
 
 func unexplained(v patch.Verdict) bool { return v.Kind == patch.Unnamed && v.Doubt != patch.Familiar }
+
+// block reports whether two rows of two cells, from cell i, are all unexplained.
+func block(board *patch.Board, verdicts []patch.Verdict, i int) bool {
+	pair := func(i int) bool {
+		run, _ := line(board, verdicts, i, pose{dx: 1}, unexplained)
+		return run > 1
+	}
+	return i+board.Cols < len(verdicts) && pair(i) && pair(i+board.Cols)
+}
 
 // line counts the cells in a line from cell i that pass a test. They are step apart.
 func line(board *patch.Board, verdicts []patch.Verdict, i int, way pose, test func(patch.Verdict) bool) (run, step int) {

@@ -224,7 +224,7 @@ func (e *Eye) Kinds(groups []patch.Group) []patch.Group {
 		n := len(g.Cells)
 		switch {
 		case 2*n >= usual && n > 1, usual <= 2, n > 2 && surprise(n, usual) < 3.5:
-		case n == 1 && usual > 4, 11*n < 2*usual, e.markedCopy(&g.Looks[0], kinds):
+		case n == 1 && usual > 4, 11*n < 2*usual, e.markedCopy(g, kinds):
 			continue
 		}
 		kinds = append(kinds, g)
@@ -265,12 +265,15 @@ func (e *Eye) Fitted(board *patch.Board, kinds []patch.Group) Scene {
 	return scene
 }
 
-// markedCopy reports whether a look is one of the kinds with something drawn on part of it.
-func (e *Eye) markedCopy(look *patch.Pixels, kinds []patch.Group) bool {
-	var s sight
-	s.set(look, e.scene)
+// markedCopy reports whether a group is one of the kinds with something drawn on part of it.
+func (e *Eye) markedCopy(g patch.Group, kinds []patch.Group) bool {
+	own := newSpecimen(&g.Looks[0], e.scene, e.pitch)
+	s := &own.sight
 	for _, kind := range kinds {
 		t := newTemplate(&kind.Looks[0], 0, e.scene, e.pitch)
+		if len(g.Cells) > 2 && 8*own.outlineGap(t) > faceWeight {
+			continue
+		}
 		var piece, same, core, coreSame int32
 		for _, bin := range face {
 			if t.clear[bin.at] == 256 {

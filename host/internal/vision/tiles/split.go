@@ -53,6 +53,9 @@ func (e *Eye) convincing(board *patch.Board, d division, usual int) bool {
 	odds := 0.0
 	if a, b := len(d.parts[0]), len(d.parts[1]); usual > 0 {
 		odds = min(max(surprise(a+b, usual)-surprise(a, usual)-surprise(b, usual), -6), 4)
+		if min(a, b) > 5 {
+			odds = max(odds, 0) // so many do not differ alike by accident
+		}
 	}
 	gap, likely := max(e.distinct()*math.Exp(-0.15*odds), min(e.distinct(), 0.14)), max(odds, 0)/4
 	parted := d.gap > gap && d.clarity > 0.55 && d.gap > (2.2-0.7*likely)*d.spread

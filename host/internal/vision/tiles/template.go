@@ -65,9 +65,9 @@ type template struct {
 	clear [patch.Bins]int32
 	// slack is how far out of its range each bin may be at no cost.
 	slack [patch.Bins]int32
-	// filled says that the piece leaves no backdrop in its cell.
-	filled bool
-	blur   *blur // made when first needed
+	// filled says that the piece leaves no backdrop in its cell, and thin that it has no solid part.
+	filled, thin bool
+	blur         *blur // made when first needed
 }
 
 func newTemplate(p *patch.Pixels, kind int, scene Scene, pitch float64) *template {
@@ -77,6 +77,7 @@ func newTemplate(p *patch.Pixels, kind int, scene Scene, pitch float64) *templat
 	grain := int32(scene.Grain)
 	if scene.Backdrop != Hidden {
 		t.findClear(grain)
+		t.thin = kind >= 0 && !slices.ContainsFunc(face, func(bin weightedBin) bool { return t.clear[bin.at] == 0 })
 	}
 	for i := range t.slack {
 		// Fine detail, such as facets, changes by more than its range when it moves by a pixel.
@@ -98,6 +99,16 @@ func (t *template) findClear(grain int32) {
 		}
 		t.clear[i] = 256
 	}
+}
+
+// outlineGap is the weight of the bins that are bare backdrop in only one of two templates.
+func (t *template) outlineGap(other *template) (weight int32) {
+	for _, bin := range face {
+		if (t.clear[bin.at] == 256) != (other.clear[bin.at] == 256) {
+			weight += bin.weight
+		}
+	}
+	return weight
 }
 
 // A gap is how far a cell is from a template: a mean over the bins, from 0 to binCap.
