@@ -61,6 +61,16 @@ func (c *contest) play(ctx context.Context, sections []sdk.SolverSection, names 
 func (c *contest) playGames(ctx context.Context, entrants []*entrant) error {
 	seeds := rand.New(rand.NewPCG(c.seed, 0))
 	var shown time.Time
+	showProgress := func(done int) error {
+		if total := c.Games * c.Moves; time.Since(shown) >= progressEvery || done == total {
+			shown = time.Now()
+			return c.host.Show(ctx, sdk.View{Status: c.title, Done: done, Total: total})
+		}
+		return nil
+	}
+	if err := showProgress(0); err != nil {
+		return err
+	}
 	for game := range c.Games {
 		gameSeed := seeds.Uint64()
 		for _, e := range entrants {
@@ -74,11 +84,8 @@ func (c *contest) playGames(ctx context.Context, entrants []*entrant) error {
 					return err
 				}
 			}
-			if done, total := game*c.Moves+move+1, c.Games*c.Moves; time.Since(shown) >= progressEvery || done == total {
-				shown = time.Now()
-				if err := c.host.Show(ctx, sdk.View{Status: c.title, Done: done, Total: total}); err != nil {
-					return err
-				}
+			if err := showProgress(game*c.Moves + move + 1); err != nil {
+				return err
 			}
 		}
 	}
