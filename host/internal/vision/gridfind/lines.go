@@ -124,7 +124,7 @@ func (f *field) findLines(s seed, looks sdk.Looks) (boards []Candidate, covered 
 	belongs := func(l lattice, s side) bool {
 		// Stones may hide most of the lines that lead to the next one.
 		share := f.runOn(l, s, strength[1-s.dir], whole...)
-		return share > 0.34 || share > 0.1 && f.ruledAlong(l.moved(s, 1), s, strength[s.dir])
+		return share > 0.34 || share*float64(l[1-s.dir].cells-1) > 1.5 && f.ruledAlong(l.moved(s, 1), s, strength[s.dir])
 	}
 	var ok bool
 	for range 2 {

@@ -23,7 +23,8 @@ var (
 	slide = descent{start: 1, end: 1, gain: 0.025}
 	// Edges alone leave the pitch a little out, since pieces of different shapes have theirs in
 	// different places.
-	forPieces = []descent{slide, {start: -0.5, end: 0.5, margin: 2}}
+	stretch   = descent{start: -0.5, end: 0.5, margin: 2}
+	forPieces = []descent{slide, stretch}
 	// Tiles that fill their cells may be flat, and show nothing but their boundaries.
 	forTiles = []descent{{start: 1, end: 1}, {start: 1}, {end: 1}}
 )
@@ -36,11 +37,16 @@ func (f *field) polish(l lattice, reader *vision.Reader) lattice {
 		descents = forTiles
 	}
 	for dir := range l {
+		before := l
 		for _, d := range descents {
 			l = p.descend(l, dir, d)
 		}
 		if filled || p.tight(l, dir) {
 			l = p.between(l, dir)
+		}
+		// Pieces with room around them agree about as well anywhere, so a small gain is no guide.
+		if !filled && p.discord(l, 0) > 0.9*p.discord(before, 0) {
+			l = p.descend(before, dir, stretch)
 		}
 	}
 	return l
