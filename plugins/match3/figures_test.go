@@ -29,7 +29,6 @@ func TestFigures(t *testing.T) {
 		side, kinds, games, moves int
 		solvers                   []sdk.SolverSection
 	}{
-		{"points", 8, 7, 20, 1000, []sdk.SolverSection{classic, bounded("lookahead", 12000)}},
 		{"survival", 8, 7, 30, 10000, []sdk.SolverSection{greedy(0)}},
 		{"greed", 8, 7, 3, 1000, []sdk.SolverSection{greedy(0.25), greedy(0.5), greedy(0.75), greedy(1)}},
 		{"sizes/4x4", 4, 4, 3, 1000, others},

@@ -218,18 +218,24 @@ func TestFindsShortWins(t *testing.T) {
 }
 
 func BenchmarkTactics(b *testing.B) {
-	s, positions := search.New(), tactics(b, 1000)
-	for b.Loop() {
-		var proven, nodes, seconds float64
-		for _, pos := range positions {
-			s.Reset()
-			found := s.Analyse(b.Context(), pos, sdk.Budget{Time: 500 * time.Millisecond}, nil)
-			if found.Choices[0].WinIn > 0 {
-				proven++
+	positions := tactics(b, 1000)
+	for name, without := range map[string][]string{"whole": nil, "without threes": {"threes"}} {
+		b.Run(name, func(b *testing.B) {
+			s := search.New()
+			s.Without = without
+			for b.Loop() {
+				var proven, nodes, seconds float64
+				for _, pos := range positions {
+					s.Reset()
+					found := s.Analyse(b.Context(), pos, sdk.Budget{Time: 500 * time.Millisecond}, nil)
+					if found.Choices[0].WinIn > 0 {
+						proven++
+					}
+					nodes, seconds = nodes+float64(found.Nodes), seconds+found.Time.Seconds()
+				}
+				b.ReportMetric(proven, "proven")
+				b.ReportMetric(nodes/seconds, "nodes/s")
 			}
-			nodes, seconds = nodes+float64(found.Nodes), seconds+found.Time.Seconds()
-		}
-		b.ReportMetric(proven, "proven")
-		b.ReportMetric(nodes/seconds, "nodes/s")
+		})
 	}
 }
