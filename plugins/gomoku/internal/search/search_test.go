@@ -219,7 +219,7 @@ func TestFindsShortWins(t *testing.T) {
 
 func BenchmarkTactics(b *testing.B) {
 	positions := tactics(b, 1000)
-	for name, without := range map[string][]string{"whole": nil, "without threes": {"threes"}} {
+	for name, without := range map[string][]string{"whole": nil, "without threes": {"threes"}, "without fours": {"fours"}} {
 		b.Run(name, func(b *testing.B) {
 			s := search.New()
 			s.Without = without
