@@ -71,11 +71,13 @@ func Start(t testing.TB, x *xvfb.Server, o Options) *Game {
 		g.setClock("+0")
 	}
 	g.Open(o.Content)
+	g.label(`^Possible moves: [1-9]`)
+	g.awaitRest()
 	return g
 }
 
 // Open starts the program again after its Process has ended. An empty content leaves the
-// window where it comes up.
+// window where it comes up. It does not wait for the pieces to rest, which a bot may never let them.
 func (g *Game) Open(content image.Rectangle) {
 	g.t.Helper()
 	var args []string
@@ -90,8 +92,6 @@ func (g *Game) Open(content image.Rectangle) {
 		g.Place(content)
 	}
 	g.points = g.label(`^Points: \d`)
-	g.label(`^Possible moves: [1-9]`)
-	g.awaitRest()
 }
 
 // awaitRest waits for the pieces to fall in. A game that is starved of time stands still too,
