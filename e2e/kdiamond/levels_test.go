@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/gridpilot/gridpilot/internal/testrig"
 	"github.com/gridpilot/gridpilot/internal/testrig/kdiamond"
 )
 
@@ -26,10 +25,7 @@ func TestEveryThemeAndLevel(t *testing.T) {
 
 func playFromOneLine(t *testing.T, options kdiamond.Options) {
 	tb := newTable(t, options)
-	tb.config = testrig.WriteFile(tb, "game.yaml", "game: match3\n")
-	if status := testrig.Start(tb, tb.x.Gridpilot("calibrate", tb.config, "--yes")).Wait(); status != 0 {
-		t.Fatalf("calibrate ended with status %d", status)
-	}
+	tb.calibrate("game: match3\n")
 	tb.play(fmt.Sprint("limits.moves=", *levelMoves))
 	status := tb.bot.Wait()
 	var s summary

@@ -63,11 +63,17 @@ func newCalibratedTable(t *testing.T, options kdiamond.Options) *table {
 	t.Helper()
 	options.Level, options.Content = "Medium", usual
 	tb := newTable(t, options)
-	tb.config = testrig.WriteFile(tb, "game.yaml", classicConfig)
+	tb.calibrate(classicConfig)
+	return tb
+}
+
+// calibrate writes the table's config, and has calibration fill it in.
+func (tb *table) calibrate(config string) {
+	tb.Helper()
+	tb.config = testrig.WriteFile(tb, "game.yaml", config)
 	if status := testrig.Start(tb, tb.x.Gridpilot("calibrate", tb.config, "--yes")).Wait(); status != 0 {
 		tb.Fatalf("calibrate ended with status %d", status)
 	}
-	return tb
 }
 
 // useShippedConfig takes a copy, so that nothing is written into the checkout.
