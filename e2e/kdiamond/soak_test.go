@@ -46,7 +46,7 @@ func TestSoak(t *testing.T) {
 	tb.x.Tap(keyF8)
 	t.Logf("%+v, %d points", tb.finish("stopped"), tb.game.Points())
 	early, last := history[1], history[samples-1] // the first is left for warming up
-	if last.Outgrew(early) {
+	if last.Outgrew(early) || last.Handles > early.Handles {
 		t.Errorf("usage grew from %+v to %+v", early, last)
 	}
 }

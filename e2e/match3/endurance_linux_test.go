@@ -133,8 +133,11 @@ func TestSoak(t *testing.T) {
 		awaitMoves(t, p, moves*fifth/5)
 		now := p.Footprint()
 		t.Logf("%d moves: %+v", moves*fifth/5, now)
-		if moves < 20_000 { // heaps are still finding their size, and goroutines are not yet logged
-			now.ResidentKiB, now.Goroutines, now.Threads = 0, 0, 0
+		if moves < 1000 { // heaps and thread pools are still finding their size
+			now.ResidentKiB, now.Threads = 0, 0
+		}
+		if moves < 20_000 { // the first sample may come before any goroutines are logged
+			now.Goroutines = 0
 		}
 		if fifth == 1 {
 			first = now

@@ -43,7 +43,7 @@ func (p *Process) Footprint() (f Footprint) {
 // and the garbage collector account for.
 func (f Footprint) Outgrew(earlier Footprint) bool {
 	return f.Processes != earlier.Processes || f.ResidentKiB > earlier.ResidentKiB*5/4 || f.Goroutines > earlier.Goroutines+15 ||
-		f.Threads > earlier.Threads+8 || f.Handles > earlier.Handles+4 || f.Segments > earlier.Segments
+		f.Threads > earlier.Threads+6 || f.Handles > earlier.Handles+4 || f.Segments > earlier.Segments
 }
 
 func lastNumber(text, pattern string) (n int) {
