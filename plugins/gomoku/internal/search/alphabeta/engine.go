@@ -98,6 +98,7 @@ type Engine struct {
 	Options
 	memory  []bucket
 	table   table
+	roster  *roster
 	workers []*worker
 
 	helpers sync.WaitGroup
@@ -109,7 +110,7 @@ type Engine struct {
 
 // New returns an engine with all its memory in place.
 func New(options Options) *Engine {
-	e := &Engine{Options: options, memory: make([]bucket, max(1, options.TableBytes/bucketBytes))}
+	e := &Engine{Options: options, memory: make([]bucket, max(1, options.TableBytes/bucketBytes)), roster: new(roster)}
 	for range options.Threads {
 		e.workers = append(e.workers, newWorker(e))
 	}
@@ -140,13 +141,13 @@ func (e *Engine) Search(ctx context.Context, position *board.Board, limits Limit
 	if chief.prepare(position); len(chief.roots) == 0 {
 		return Result{}
 	}
-	for i, w := range e.workers[1:] {
+	for _, w := range e.workers[1:] {
 		e.helpers.Go(func() {
 			w.prepare(position)
-			w.deepen(2+i%2, func() {})
+			w.deepen(func() {})
 		})
 	}
-	chief.deepen(1, func() {
+	chief.deepen(func() {
 		if progress != nil {
 			progress(chief.result())
 		}
@@ -156,12 +157,26 @@ func (e *Engine) Search(ctx context.Context, position *board.Board, limits Limit
 
 	best := chief
 	for _, w := range e.workers[1:] {
-		theirs, ours := w.roots[0], best.roots[0]
-		if theirs.Score > proven && theirs.Score > ours.Score || theirs.Depth > ours.Depth && ours.Score <= proven {
+		if w.knowsBetter(best) {
 			best = w
 		}
 	}
 	return best.result()
+}
+
+// knowsBetter reports whether w's best move is to be played rather than other's. They differ
+// when the search has stopped before one could read the other's result in the table.
+func (w *worker) knowsBetter(other *worker) bool {
+	ours, theirs := w.roots[0], other.roots[0]
+	switch {
+	case ours.Score > proven || theirs.Score > proven:
+		return ours.Score > theirs.Score
+	case !other.roots[other.rootAt(ours.Point)].mayHold():
+		return false
+	case !w.roots[w.rootAt(theirs.Point)].mayHold():
+		return true
+	}
+	return ours.Depth > theirs.Depth || ours.Depth == theirs.Depth && ours.Score > theirs.Score
 }
 
 func (w *worker) result() Result {

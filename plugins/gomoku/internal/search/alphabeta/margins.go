@@ -31,6 +31,9 @@ const (
 	historyShift                = 6
 	historyPerPly, historyLimit = 120, 2 * nnue.Nat << historyShift
 
+	// shareDepth is the least depth at which threads divide the moves of a position.
+	shareDepth = 1.5
+
 	// Fours: the nodes that one leaf may spend.
 	foursNodes = 50
 	// Threes: from this score on, the root gives them up to a share of its nodes. A move costs

@@ -9,12 +9,19 @@ import (
 // A frame is what the search keeps for one ply.
 type frame struct {
 	picker
+	backlog    backlog
 	value      int  // the network's
 	threatened bool // by an open three
 	line       []board.Point
 	tried      [8]board.Point
 	points     [board.MaxSize * board.MaxSize]board.Point
 	ranks      [board.MaxSize * board.MaxSize]int32
+}
+
+// begin readies the frame to hand out the moves of a position, starting with first.
+func (f *frame) begin(first board.Point) {
+	f.picker = picker{first: first}
+	f.backlog.clear()
 }
 
 // A node is the question put to the search about one position.
@@ -118,29 +125,31 @@ func (w *worker) prune(n node, known entry) (score int, ok bool) {
 // expand searches the moves of a position.
 func (w *worker) expand(n node, known entry) int {
 	b, f := w.board, &w.stack[n.ply]
-	f.picker = picker{first: known.move()}
+	f.begin(known.move())
 	best, bestMove, kind, count := -infinity, board.None, atMost, 0
 	for n.alpha < n.beta {
-		lost := best < -proven
-		p, gap := w.pick(f, lost)
-		if p == board.None || !lost && w.isLate(n, count, gap) {
+		t, ok := w.nextTurn(n, best < -proven)
+		if !ok {
 			break
 		}
-		if b.Forbidden(b.Side(), p) {
-			continue
+		if w.goesToOne(n, t) && !n.principal() && kind == atMost {
+			// Another thread may have settled the position meanwhile.
+			if e := w.table.probe(b.Hash()); e.settles(e.score(n.ply), n.alpha, n.beta, n.depth) {
+				return e.score(n.ply)
+			}
 		}
-		f.tried[min(count, len(f.tried)-1)] = p
+		f.tried[min(count, len(f.tried)-1)] = t.point
 		count++
-		score := w.try(n, p, count, gap)
+		score := w.tryListed(n, t)
 		if w.stopped {
 			return 0
 		}
 		best = max(best, score)
 		if score > n.alpha {
 			if n.principal() {
-				f.line = append(append(f.line[:0], p), w.stack[n.ply+1].line...)
+				f.line = append(append(f.line[:0], t.point), w.stack[n.ply+1].line...)
 			}
-			n.alpha, bestMove, kind = score, p, exactly
+			n.alpha, bestMove, kind = score, t.point, exactly
 		}
 	}
 	switch {
@@ -157,6 +166,24 @@ func (w *worker) expand(n node, known entry) int {
 	return best
 }
 
+// nextTurn returns the next move to search, and at the end those that were put off. While all
+// moves so far have lost, none is too late.
+func (w *worker) nextTurn(n node, lost bool) (t turn, ok bool) {
+	b, f := w.board, &w.stack[n.ply]
+	for f.stage != spent {
+		p, gap := w.pick(f, lost)
+		if p == board.None || !lost && w.isLate(n, f.places, gap) {
+			f.stage = spent
+		} else if !b.Forbidden(b.Side(), p) {
+			f.places++
+			if t = (turn{p, f.places, gap}); !w.putOff(n, t) {
+				return t, true
+			}
+		}
+	}
+	return f.backlog.take()
+}
+
 // isLate reports whether a move, and so all after it, is too unlikely to be worth a search.
 func (w *worker) isLate(n node, count int, gap float32) bool {
 	if !w.uses(MoveCount) {
@@ -165,19 +192,19 @@ func (w *worker) isLate(n node, count int, gap float32) bool {
 	return float32(count) >= countBase+countPerPly*n.depth || gap > gapBase+gapPerPly*n.depth
 }
 
-// try searches the move that comes at place count in the order.
-func (w *worker) try(n node, p board.Point, count int, gap float32) int {
+// try searches one move: the later it comes, the less deeply.
+func (w *worker) try(n node, t turn) int {
 	depth := n.depth - 1
 	if w.uses(Extension) && w.stack[n.ply].threatened {
 		depth += moreForThree
 	}
-	prefetch(w.table.bucket(w.board.HashAfter(p)))
-	w.play(p)
+	prefetch(w.table.bucket(w.board.HashAfter(t.point)))
+	w.play(t.point)
 	score := n.alpha + 1
-	if count > 1 {
+	if t.place > 1 {
 		var less float32
 		if w.uses(Reductions) && depth > 0 {
-			less = lessByPlace*logs[count]*logs[int(n.depth)+1] + lessByGap*gap
+			less = lessByPlace*logs[t.place]*logs[int(n.depth)+1] + lessByGap*t.gap
 			if n.principal() {
 				less *= lessIfPrincipal
 			}
@@ -187,7 +214,7 @@ func (w *worker) try(n node, p board.Point, count int, gap float32) int {
 			score = -w.search(n.scout(depth))
 		}
 	}
-	if count == 1 || score > n.alpha && score < n.beta {
+	if t.place == 1 || score > n.alpha && score < n.beta {
 		score = -w.search(n.child(depth))
 	}
 	w.board.Undo()

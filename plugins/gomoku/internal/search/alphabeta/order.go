@@ -17,6 +17,8 @@ type picker struct {
 	ranked       []int32
 	next, likely int
 	top          int32
+	// places counts the legal moves that were handed out.
+	places int
 }
 
 type stage uint8
@@ -26,6 +28,7 @@ const (
 	notRanked
 	nearMoves
 	lastMoves
+	spent
 )
 
 // likelyGap is how far below the best a move may rank and still be among those scanned first.

@@ -3,6 +3,7 @@ package alphabeta
 import (
 	"context"
 	"flag"
+	"fmt"
 	"math/rand/v2"
 	"testing"
 
@@ -96,7 +97,13 @@ func endgame(random *rand.Rand, rule board.Rule, empty int) (*board.Board, *exha
 }
 
 func TestProofsHoldAgainstExhaustiveSearch(t *testing.T) {
-	engine := New(Options{Network: nnue.Fitted(), Threads: 1, TableBytes: 1 << 16})
+	for _, threads := range []int{1, 3} {
+		t.Run(fmt.Sprint(threads, " threads"), func(t *testing.T) { checkProofs(t, threads) })
+	}
+}
+
+func checkProofs(t *testing.T, threads int) {
+	engine := New(Options{Network: nnue.Fitted(), Threads: threads, TableBytes: 1 << 16})
 	long := 0
 	random := rand.New(rand.NewPCG(1, 0))
 	for range *endgames {

@@ -1,8 +1,6 @@
 package alphabeta
 
 import (
-	"slices"
-
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/search/board"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/search/nnue"
 )
@@ -23,7 +21,7 @@ func (w *worker) attackRoot() {
 		w.attackDepth++
 		score, p := w.attack(0, float32(w.attackDepth))
 		w.attackNodes += w.nodes - before
-		if i := slices.IndexFunc(w.roots, func(c Choice) bool { return c.Point == p }); score > 0 && i >= 0 {
+		if i := w.rootAt(p); score > 0 && i >= 0 {
 			w.roots[i].Score, w.roots[i].Depth = score, w.depth
 			w.promote(i)
 			return

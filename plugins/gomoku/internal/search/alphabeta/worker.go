@@ -111,14 +111,14 @@ func (w *worker) addRoots(moves []board.Point, leastGap float32) {
 }
 
 // deepen searches ever deeper until a limit is reached or there is no more to learn.
-func (w *worker) deepen(first int, report func()) {
+func (w *worker) deepen(report func()) {
 	b := w.board
 	if b.Count(b.Side(), board.Five) > 0 {
 		w.roots[0].Score, w.roots[0].Depth, w.depth = win-1, 1, 1
 		return
 	}
 	sinceProof := 0
-	for depth := first; depth <= cmp.Or(min(w.limits.Depth, MaxDepth), MaxDepth); depth++ {
+	for depth := 1; depth <= cmp.Or(min(w.limits.Depth, MaxDepth), MaxDepth); depth++ {
 		if w.iterate(depth); w.stopped {
 			break
 		}
@@ -174,13 +174,14 @@ func (w *worker) iterate(depth int) {
 
 // searchRoot searches the moves, and brings the best to the front.
 func (w *worker) searchRoot(n node) int {
-	best := -infinity
-	for i := 0; i < len(w.roots) && n.alpha < n.beta; i++ {
-		c := w.roots[i]
-		if best >= -proven && (!c.mayHold() || c.gap > rootGapBase+gapPerPly*n.depth) {
-			continue
+	best, f := -infinity, &w.stack[0]
+	f.begin(board.None)
+	for n.alpha < n.beta {
+		t, ok := w.nextRoot(n, best < -proven)
+		if !ok {
+			break
 		}
-		score := w.try(n, c.Point, i+1, c.gap)
+		score, i := w.tryListed(n, t), w.rootAt(t.point)
 		if w.stopped {
 			break
 		}
@@ -198,6 +199,25 @@ func (w *worker) searchRoot(n node) int {
 	return best
 }
 
+// nextRoot is nextTurn for the root, whose moves keep their order between iterations.
+func (w *worker) nextRoot(n node, lost bool) (t turn, ok bool) {
+	f := &w.stack[0]
+	for f.places < len(w.roots) {
+		c := w.roots[f.places]
+		f.places++
+		t = turn{c.Point, f.places, c.gap}
+		if (lost || c.mayHold() && c.gap <= rootGapBase+gapPerPly*n.depth) && !w.putOff(n, t) {
+			return t, true
+		}
+	}
+	return f.backlog.take()
+}
+
+// rootAt returns the index of a move among the roots, or -1.
+func (w *worker) rootAt(p board.Point) int {
+	return slices.IndexFunc(w.roots, func(c Choice) bool { return c.Point == p })
+}
+
 // promote makes the ith move the best.
 func (w *worker) promote(i int) {
 	c := w.roots[i]
@@ -209,7 +229,7 @@ func (w *worker) promote(i int) {
 func (w *worker) scoreChoices(depth int) {
 	for i := 1; i < min(w.limits.Choices, len(w.roots)); i++ {
 		c := &w.roots[i]
-		if score := w.try(node{alpha: -proven, beta: proven, depth: float32(depth)}, c.Point, 1, 0); !w.stopped {
+		if score := w.try(node{alpha: -proven, beta: proven, depth: float32(depth)}, turn{point: c.Point, place: 1}); !w.stopped {
 			c.Score, c.Depth = score, depth
 		}
 	}
