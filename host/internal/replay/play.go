@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"time"
@@ -62,7 +64,7 @@ func (s *solvers) solver(ctx context.Context, asked record.Section) (*keeper.Kee
 	if solver := s.open[key]; solver != nil {
 		return solver, nil
 	}
-	if err := harmless(asked); err != nil {
+	if err := harmless(asked, s.kit.Config.Dir()); err != nil {
 		return nil, err
 	}
 	section, err := s.kit.Section(&pb.Section{Key: asked.Key, Name: asked.Name, Set: asked.Set})
@@ -86,17 +88,21 @@ func (s *solvers) solver(ctx context.Context, asked record.Section) (*keeper.Kee
 // A word is neither a path nor a YAML mapping, and a plain setting has a number or a word as its value.
 var (
 	word         = regexp.MustCompile(`^[\pL\pN._-]*$`)
-	plainSetting = regexp.MustCompile(`^([a-z0-9_]+)[a-z0-9_.]*="?[\pL\pN._+-]+"?$`)
+	plainSetting = regexp.MustCompile(`^([a-z0-9_]+)[a-z0-9_.]*="?([\pL\pN._+-]+)"?$`)
 )
 
 // harmless refuses a recorded section that could name a program. A recording may come from
-// anyone, so only the config may do that.
-func harmless(asked record.Section) error {
+// anyone, so only the config may do that. A word is a path too, counted from the config's dir.
+func harmless(asked record.Section, dir string) error {
+	isProgram := func(name string) bool {
+		_, err := exec.LookPath(filepath.Join(dir, name))
+		return err == nil
+	}
 	if !word.MatchString(asked.Name) {
 		return fmt.Errorf("the recording asks for the solver %.60q, which is not a plain name", asked.Name)
 	}
 	for _, set := range asked.Set {
-		if m := plainSetting.FindStringSubmatch(set); m == nil || slices.Contains([]string{"use", "path", "args"}, m[1]) {
+		if m := plainSetting.FindStringSubmatch(set); m == nil || slices.Contains([]string{"use", "path", "args"}, m[1]) || isProgram(m[2]) {
 			return fmt.Errorf("the recording gives a solver the setting %.60q, which only a config may", set)
 		}
 	}

@@ -2,6 +2,8 @@ package replay
 
 import (
 	"maps"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -51,16 +53,22 @@ func TestCellsAreComparedByKindAndNotByLetterOrName(t *testing.T) {
 }
 
 func TestARecordingCannotNameAProgram(t *testing.T) {
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir, neighbour := filepath.Split(self)
 	for _, section := range []record.Section{{}, {Key: "gomoku.opponent", Name: "search", Set: []string{`level="medium"`, "weights.cascade=-2.5", `time="1.5s"`}}} {
-		if err := harmless(section); err != nil {
+		if err := harmless(section, dir); err != nil {
 			t.Errorf("%+v: %v", section, err)
 		}
 	}
 	for _, section := range []record.Section{
 		{Name: "{use: command, path: mine}"}, {Set: []string{`path="mine"`}}, {Set: []string{`PATH="mine"`}},
 		{Set: []string{`use="command"`}}, {Set: []string{`={path: mine}`}}, {Set: []string{`book="../mine"`}},
+		{Name: "pbrain", Set: []string{`engine="` + neighbour + `"`}},
 	} {
-		if harmless(section) == nil {
+		if harmless(section, dir) == nil {
 			t.Errorf("%+v is let through", section)
 		}
 	}
