@@ -137,14 +137,20 @@ func (f *field) findLines(s seed, looks sdk.Looks) (boards []Candidate, covered 
 		l, ok = f.alignLines(l)
 		strength = [2]float64{f.lineStrength(l, across), f.lineStrength(l, down)}
 	}
+	if min(strength[across], strength[down]) < minLine {
+		return nil, l
+	}
 	// Thin lines at a fractional pitch may seem to repeat only at every second or third.
-	if parts := f.divisor(l); !ok && parts > 1 && min(strength[across], strength[down]) >= minLine {
-		if boards, within := f.findLines(l.divided(parts), looks); len(boards) > 0 {
-			return boards, within
+	if !ok {
+		if parts := f.divisor(l); parts > 1 {
+			if boards, within := f.findLines(l.divided(parts), looks); len(boards) > 0 {
+				return boards, within
+			}
 		}
+		return nil, l
 	}
 	aspect := l[across].pitch / l[down].pitch
-	if !ok || min(l[across].cells, l[down].cells)+1 < looks.MinSide || min(strength[across], strength[down]) < minLine || max(aspect, 1/aspect) > maxRuledAspect {
+	if min(l[across].cells, l[down].cells)+1 < looks.MinSide || max(aspect, 1/aspect) > maxRuledAspect {
 		return nil, l
 	}
 	for _, s := range sides[2:] {
