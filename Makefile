@@ -12,7 +12,7 @@ export TEST_GRIDPILOT_DATA
 TOOLS := $(CURDIR)/.tools
 export PATH := $(TOOLS):$(PATH)
 
-.PHONY: build demo test test-windows tools lint generate dist clean
+.PHONY: build demo test test-windows fuzz tools lint generate dist clean
 
 build:
 	go build -o bin/ ./...
@@ -31,6 +31,11 @@ test:
 
 test-windows:
 	scripts/test-windows.sh
+
+FUZZTIME ?= 1m
+
+fuzz:
+	scripts/fuzz.sh $(FUZZTIME)
 
 dist:
 	scripts/dist.sh
