@@ -12,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/gridpilot/gridpilot/internal/testrig"
 )
@@ -81,6 +82,18 @@ func TestSignalsStopCleanly(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestASignalThatComesAgainAtOnceStillStopsCleanly(t *testing.T) {
+	p, _ := start(t, "game: probe\nprobe: {do: idle}")
+	life(p, 1)
+	for began := time.Now(); time.Since(began) < 50*time.Millisecond; time.Sleep(time.Millisecond) {
+		_ = p.Cmd.Process.Signal(syscall.SIGTERM) // it may have ended
+	}
+	if status := p.Wait(); status != 0 {
+		t.Errorf("exit status %d", status)
+	}
+	p.Expect(`"end":"stopped"`)
 }
 
 func TestAStoppedPluginDiesWithAKilledHost(t *testing.T) {

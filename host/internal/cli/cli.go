@@ -11,6 +11,7 @@ import (
 	"runtime/debug"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"gopkg.in/natefinch/lumberjack.v2"
@@ -48,9 +49,7 @@ func (e usageError) Unwrap() error { return e.error }
 
 // Main runs the command line, and returns the exit status.
 func Main(version string) int {
-	ctx, cancel := onSignal()
-	defer cancel()
-	a := &app{}
+	ctx, a := onSignal(), &app{}
 	cmd, err := a.root(version).ExecuteContextC(ctx)
 	if err == nil || ctx.Err() != nil && errors.Is(err, context.Canceled) {
 		return exitOK
@@ -73,8 +72,12 @@ func isUsage(err error) bool {
 	return errors.As(err, new(*config.Error)) || errors.As(err, new(usageError))
 }
 
-// onSignal returns a context that ends at a signal to stop. A second one kills the process.
-func onSignal() (context.Context, context.CancelFunc) {
+// echoTime is how long further signals count as the first. timeout(1), for one, sends its signal
+// both to the process and to its group.
+const echoTime = time.Second
+
+// onSignal returns a context that ends at a signal to stop. One after echoTime kills the process.
+func onSignal() context.Context {
 	// Dying of a closed pipe would leave the button down; the console notices one instead.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT}
@@ -82,8 +85,8 @@ func onSignal() (context.Context, context.CancelFunc) {
 		signals = append(signals, syscall.SIGHUP)
 	}
 	ctx, cancel := signal.NotifyContext(context.Background(), signals...)
-	context.AfterFunc(ctx, cancel)
-	return ctx, cancel
+	context.AfterFunc(ctx, func() { time.AfterFunc(echoTime, cancel) })
+	return ctx
 }
 
 func (a *app) root(version string) *cobra.Command {
