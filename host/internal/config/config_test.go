@@ -84,6 +84,7 @@ func TestErrorsGiveTheLineTheKeyAndTheMend(t *testing.T) {
 		game + "board:\n  rows: 8\n  colums: 8":  `:4: board.colums: unknown key | did you mean "cols"?`,
 		game + "board:\n  region: {x: 1, y: 2}":  `:3: board.region: needs a width and a height`,
 		game + "board:\n\trows: 8":               `:3: found character that cannot start any token | indent with spaces`,
+		"game:\u00a0match3\n\nseed: 1":           `:3: mapping values are not allowed in this context | line 1 has a no-break`,
 		game + "seed: 1\nSeed: 2":                `:3: Seed: is given twice`,
 		game + "match3: {}\nmatch3: {}":          `:3: match3: is given twice`,
 		game + "restart:\n- key: f2\n- {}":       `:4: restart[1]: a step has exactly one of`,

@@ -23,6 +23,8 @@ const maxNodes = 100_000
 var (
 	// bareColour finds a key whose value YAML takes for a comment.
 	bareColour = regexp.MustCompile(`^[^#]*?([^\s{,#]+): +(#(?:[[:xdigit:]]{6}|[[:xdigit:]]{3}))(?:\s*$|\s*[,}]|\s+#)`)
+	// oddSpace finds one outside quotes and comments.
+	oddSpace   = regexp.MustCompile(`^(?:[^#"']|"[^"]*"|'[^']*')*[\x{a0}\x{3000}]`)
 	syntaxLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 )
 
@@ -78,11 +80,12 @@ func splitSyntaxError(err error) (line int, message string) {
 
 func syntaxHint(message string, lines []string, line int) string {
 	near := lines[min(line-1, len(lines)):min(line+1, len(lines))]
+	odd := slices.IndexFunc(lines[:min(line+1, len(lines))], oddSpace.MatchString) // YAML may stumble only further on
 	switch {
 	case slices.ContainsFunc(near, func(l string) bool { return strings.HasPrefix(strings.TrimLeft(l, " "), "\t") }):
 		return "indent with spaces, not tabs"
-	case strings.ContainsAny(strings.Join(near, ""), "\u00a0\u3000"):
-		return "a no-break or full-width space stands near this line: type a plain one instead"
+	case odd >= 0:
+		return fmt.Sprintf("line %d has a no-break or full-width space: type a plain one instead", odd+1)
 	case strings.HasPrefix(strings.Join(near, ""), "```"):
 		return "remove the ``` lines, which belong to the page that this was copied from"
 	case strings.Contains(message, "escape") || strings.Contains(message, "hexdecimal"):
