@@ -3,9 +3,10 @@
 set -eu
 cd "$(dirname "$0")/.."
 
+# By default, shrinking one new input may take a minute, in which nothing is fuzzed.
 go list -f '{{.Dir}}' ./... | while read -r dir; do
 	grep -hos '^func Fuzz[A-Za-z]*' "$dir"/*_test.go | while read -r _ target; do
 		echo "fuzz: $target in ${dir#"$PWD"/}"
-		go test "$dir" -run '^$' -fuzz "^$target\$" -fuzztime "$1" </dev/null
+		go test "$dir" -run '^$' -fuzz "^$target\$" -fuzztime "$1" -fuzzminimizetime 20x </dev/null
 	done
 done
