@@ -45,6 +45,7 @@ type Window struct {
 	ID uint64
 	// Owner is the ID of the window whose dialog this is, or zero.
 	Owner uint64
+	// Title is what a config's "display.window" is matched against.
 	Title string
 	// Content is the inside of the window, and Frame all that it covers.
 	Content, Frame image.Rectangle

@@ -12,7 +12,10 @@ import (
 const MaxSide = 128
 
 // A Cell is a place on a board, counted from 0 from the top left. Its JSON form is [x, y].
-type Cell struct{ X, Y int }
+type Cell struct {
+	// X is the column, and Y the row.
+	X, Y int
+}
 
 // String returns the cell as "x,y".
 func (c Cell) String() string { return fmt.Sprintf("%d,%d", c.X, c.Y) }
@@ -42,6 +45,7 @@ const (
 
 // A Grid is a rectangle of pieces. Copies share Pieces; use [Grid.Clone] before changing one.
 type Grid struct {
+	// Cols and Rows are its size, and are zero for no grid at all.
 	Cols, Rows int
 	// Pieces holds the cells in reading order: x, y is at y*Cols + x.
 	Pieces []Piece

@@ -112,8 +112,11 @@ const (
 
 // A Kind is one entry of a palette.
 type Kind struct {
+	// Piece stands for the kind in a [Grid].
 	Piece Piece
-	Name  string
+	// Name is its key in the config's palette, which the user may change.
+	Name string
+	// Color is what the terminal and the monitor page draw it in.
 	Color color.RGBA
 }
 
@@ -150,6 +153,7 @@ type SolverClient interface {
 
 // SolverInfo describes an opened solver.
 type SolverInfo struct {
+	// Name is that of its [Solver], also where the section gave only a path.
 	Name string
 	// Time is its budget for a move.
 	Time time.Duration

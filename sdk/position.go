@@ -14,6 +14,7 @@ import (
 // Its text form, which "gridpilot solve" reads, is optional "key: value" lines and then one
 // line a row. The keys "side" and "history" fill those fields; any other is an option.
 type Position struct {
+	// Grid is the board, in the game's own pieces.
 	Grid Grid
 	// Side is the side to move, in the game's own words. It is empty in a game for one.
 	Side string

@@ -42,7 +42,10 @@ type Error = problem.Error
 type Path string
 
 // A Span is a setting for a range of durations: "300ms..1.8s", or "1s" for both ends.
-type Span struct{ Min, Max time.Duration }
+type Span struct {
+	// Min and Max are its ends.
+	Min, Max time.Duration
+}
 
 // Pick returns a duration in the span.
 func (s Span) Pick(r *rand.Rand) time.Duration {

@@ -32,9 +32,12 @@ type Host struct {
 	Picture *image.RGBA
 
 	// OnAwait answers Await. Without it, Await waits for its context to end.
-	OnAwait   func(sdk.Wait) (sdk.Board, error)
-	OnAct     func(sdk.Gesture) error
-	OnPress   func(chord string) error
+	OnAwait func(sdk.Wait) (sdk.Board, error)
+	// OnAct answers Act.
+	OnAct func(sdk.Gesture) error
+	// OnPress answers Press.
+	OnPress func(chord string) error
+	// OnRestart answers Restart.
 	OnRestart func() error
 
 	mu     sync.Mutex
@@ -43,12 +46,14 @@ type Host struct {
 
 // A Record is what a game has done through a [Host].
 type Record struct {
+	// Moves and Misses are the sums of its tallies, and Restarts counts its calls of Restart.
 	Moves, Misses, Restarts int
 	// Details is the last [sdk.Tally] Details, as JSON.
-	Details  json.RawMessage
+	Details json.RawMessage
+	// Gestures is what it gave to Act, oldest first.
 	Gestures []sdk.Gesture
-	Chords   []string
-	Said     []string
+	// Chords is what it gave to Press, and Said what it gave to Say.
+	Chords, Said []string
 	// View is the last one shown.
 	View sdk.View
 }
