@@ -37,6 +37,18 @@ type Candidate struct {
 	Guessed bool
 }
 
+// stretched reports whether the cells are far from square. Few are, and a grid whose pitch is
+// wrong in one direction can read well, so the search goes on beside it.
+func (c Candidate) stretched() bool {
+	aspect := float64(c.Region.Dx()*c.Rows) / float64(c.Region.Dy()*c.Cols)
+	return max(aspect, 1/aspect) > 1.2
+}
+
+// isPieceOf reports whether c is no more than one cell of a board, whose facets repeat.
+func (c Candidate) isPieceOf(board Candidate) bool {
+	return c.Region.Overlaps(board.Region) && pixels(c.Region)*board.Rows*board.Cols <= pixels(board.Region)*3/2
+}
+
 // Find returns the boards in a picture, the best first.
 func Find(picture *image.RGBA, looks sdk.Looks) []Candidate {
 	return distinct(search(picture, looks, nil))
@@ -126,11 +138,12 @@ func (f *field) search(looks sdk.Looks, hints []seed) (boards []Candidate) {
 				break
 			}
 			boards = append(boards, c)
-			if c.Score >= sure {
+			if c.Score >= sure && !c.stretched() {
 				taken = append(taken, covered)
 			}
 		}
 	}
+	boards = slices.DeleteFunc(slices.Clone(boards), func(c Candidate) bool { return slices.ContainsFunc(boards, c.isPieceOf) })
 	slices.SortStableFunc(boards, func(a, b Candidate) int { return cmp.Compare(b.Score, a.Score) })
 	return boards
 }

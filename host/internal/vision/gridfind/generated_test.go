@@ -88,6 +88,9 @@ func TestHardScreens(t *testing.T) {
 		"a swap at its midpoint":          8688,
 		"a pale window on a ruled board":  6095,
 		"stones that hide an outer row":   9092,
+		"a wrong pitch down the board":    22095,
+		"a large piece that has facets":   22435,
+		"a frame taken for two columns":   21241,
 	} {
 		if result, why := calibrateAndRead(visiontest.Generate(seed)); result != right {
 			t.Errorf("%s: %s", what, why)

@@ -187,7 +187,7 @@ func (f *field) findTiles(s seed, looks sdk.Looks) (boards []Candidate, covered 
 	if reader == nil {
 		return nil, covered
 	}
-	for range 2 {
+	for range 3 {
 		bounded := f.bound(l, reader, most)
 		if bounded == l {
 			break
