@@ -27,7 +27,8 @@ RACE := -race -gcflags=./host/internal/vision/...=-race=false
 test:
 	@scripts/need-packages.sh $(PACKAGES)
 	go build $(RACE) -o bin/race/ ./...
-	TEST_GRIDPILOT_DESKTOP=1 TEST_GRIDPILOT_BIN="$(CURDIR)/bin/race" go test $(RACE) -count=1 -timeout=12m ./...
+	GORACE=atexit_sleep_ms=0 TEST_GRIDPILOT_DESKTOP=1 TEST_GRIDPILOT_BIN="$(CURDIR)/bin/race" \
+		go test $(RACE) -count=1 -timeout=12m ./...
 
 test-windows:
 	scripts/test-windows.sh
