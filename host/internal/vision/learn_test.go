@@ -4,6 +4,7 @@ import (
 	"errors"
 	"image"
 	"image/color"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -91,6 +92,40 @@ func TestLearnRefuses(t *testing.T) {
 		_, err := vision.Learn([]*image.RGBA{c.picture}, c.layout, c.looks, nil)
 		if e, ok := errors.AsType[*sdk.Error](err); !ok || !strings.Contains(e.Message, c.want) {
 			t.Errorf("%s: got %v, want an error about %q", name, err, c.want)
+		}
+	}
+}
+
+// shadedDeal draws random diamonds with a light outline, on gold that darkens toward the bottom and the sides.
+func shadedDeal(random *rand.Rand, colours []color.RGBA) (*image.RGBA, vision.Layout) {
+	const side, pitch = 8, 64
+	picture := image.NewRGBA(image.Rect(0, 0, side*pitch, side*pitch))
+	deal := random.Perm(side * side)
+	for i := range side * pitch * side * pitch {
+		x, y := i%picture.Rect.Dx(), i/picture.Rect.Dx()
+		edge := min(x, side*pitch-x, side*pitch-y)
+		light := (1 - 0.45*float64(y)/(side*pitch)) * min(1, 0.2+float64(edge)/(0.6*pitch))
+		c := color.RGBA{uint8(150 * light), uint8(128 * light), uint8(36 * light), 255}
+		switch reach := max(x%pitch-pitch/2, pitch/2-x%pitch) + max(y%pitch-pitch/2, pitch/2-y%pitch); {
+		case reach < 24:
+			c = colours[deal[y/pitch*side+x/pitch]%len(colours)]
+		case reach < 26:
+			c = color.RGBA{c.R / 4, c.G / 4, c.B / 4, 255}
+		case reach == 26:
+			c = color.RGBA{240, 235, 210, 255}
+		}
+		picture.SetRGBA(x, y, c)
+	}
+	return picture, vision.Layout{Region: picture.Rect, Rows: side, Cols: side}
+}
+
+func TestAKindInShadowIsNoSecondKind(t *testing.T) {
+	colours := []color.RGBA{{169, 91, 87, 255}, {171, 166, 86, 255}, {101, 169, 88, 255}, {96, 166, 165, 255}, {90, 103, 166, 255}}
+	for seed := range uint64(30) {
+		picture, layout := shadedDeal(rand.New(rand.NewPCG(seed, 0)), colours)
+		model := must(t)(vision.Learn([]*image.RGBA{picture}, layout, visiontest.Tiles, nil))
+		if len(model.Palette()) != len(colours) {
+			t.Errorf("deal %d has the kinds %s", seed, names(model))
 		}
 	}
 }

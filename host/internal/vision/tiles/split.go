@@ -63,7 +63,35 @@ func (e *Eye) convincing(board *patch.Board, d division, usual int) bool {
 		one, other := e.typical(board, d.parts[0]), e.typical(board, d.parts[1])
 		parted = !e.sparkles(one, other) && !e.sparkles(other, one)
 	}
-	return parted && d.placed < 3+likely+min(d.gap/gap-1, 1) && !keepApart(board, d.parts[0], d.parts[1])
+	return parted && d.placed < 3+likely+min(d.gap/gap-1, 1) && !keepApart(board, d.parts[0], d.parts[1]) && !e.shaded(board, d)
+}
+
+// shaded reports whether the backdrop alone sorts the parts, and differs enough to account for
+// their gap. A piece in the shadow along a board's edge has another outline than in the light.
+func (e *Eye) shaded(board *patch.Board, d division) bool {
+	if e.scene.Backdrop == Hidden {
+		return false
+	}
+	var grounds [2][]patch.Tone
+	var usual [2]patch.Tone
+	for side, cells := range d.parts {
+		for _, cell := range cells[:min(len(cells), patch.Bins)] {
+			e.sight.set(&board.Cells[cell], e.scene)
+			grounds[side] = append(grounds[side], e.sight.ground.usual)
+		}
+		usual[side] = patch.MedianTone(grounds[side])
+	}
+	leaning := func(ground patch.Tone) int32 { return ground.Minus(usual[0]).Size() - ground.Minus(usual[1]).Size() }
+	sorted := 0
+	for _, a := range grounds[0] {
+		for _, b := range grounds[1] {
+			if leaning(a) < leaning(b) {
+				sorted++
+			}
+		}
+	}
+	const gapByTone = 0.01
+	return 10*sorted >= 9*len(grounds[0])*len(grounds[1]) && d.gap < gapByTone*float64(usual[0].Minus(usual[1]).Size())
 }
 
 func (e *Eye) typical(board *patch.Board, cells []int) *specimen {
