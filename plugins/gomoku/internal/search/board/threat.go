@@ -156,8 +156,9 @@ func (b *Board) FivePoint(c Colour) Point {
 func (b *Board) AppendDefences(to []Point) []Point {
 	me, foe := b.side, b.side.Other()
 	to = b.AppendThreats(to, me, Four)
-	// A stone that spoils a four stands where the opponent could make one.
-	fours := b.AppendThreats(b.scratch[:0], foe, Four)
+	// A stone that spoils a four stands where the opponent could make one, or two in a line,
+	// which renju counts only as a foul.
+	fours := b.AppendThreats(b.scratch[:0], foe, Four|suspect)
 	winning := 0
 	for i, p := range fours {
 		if b.Threats(foe, p)&Winning != 0 {
