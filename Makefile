@@ -21,8 +21,8 @@ demo: build
 	bin/gridpilot demo
 
 # The race detector makes loops over pixels so slow that timed games cannot be played, so it leaves
-# out vision, which starts no goroutine.
-RACE := -race -gcflags=./host/internal/vision/...=-race=false
+# out vision and the PNG codec, which start no goroutine.
+RACE := -race $(patsubst %,-gcflags=%=-race=false,./host/internal/vision/... image/png compress/flate compress/zlib hash/adler32)
 
 test:
 	@scripts/need-packages.sh $(PACKAGES)
