@@ -11,6 +11,7 @@ import (
 	"github.com/gridpilot/gridpilot/host/internal/eye"
 	"github.com/gridpilot/gridpilot/host/internal/run"
 	"github.com/gridpilot/gridpilot/host/internal/vision"
+	"github.com/gridpilot/gridpilot/internal/testrig/property"
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
@@ -48,7 +49,7 @@ func BenchmarkFrameWithNoPage(b *testing.B) {
 }
 
 func TestHistoryIsBoundedAndLosesNothing(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		now := time.Unix(0, 0)
 		h := newHistory(now)
 		var want, got span

@@ -21,6 +21,7 @@ import (
 	"github.com/gridpilot/gridpilot/host/internal/eye"
 	"github.com/gridpilot/gridpilot/host/internal/run"
 	"github.com/gridpilot/gridpilot/host/internal/vision"
+	"github.com/gridpilot/gridpilot/internal/testrig/property"
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
@@ -97,7 +98,7 @@ func TestVersion1(t *testing.T) {
 }
 
 func TestTheNewestFramesComeBackExactlyAndUnderTheLimit(t *testing.T) {
-	rapid.Check(t, func(r *rapid.T) {
+	property.Check(t, func(r *rapid.T) {
 		dir, limit := t.TempDir(), rapid.Int64Range(8_000, 60_000).Draw(r, "limit")
 		w := newWriter(dir, Header{Game: "any"}, limit)
 		var pictures []*image.RGBA

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/gridpilot/gridpilot/internal/testrig"
+	"github.com/gridpilot/gridpilot/internal/testrig/property"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
 	"github.com/gridpilot/gridpilot/sdk"
 	"pgregory.net/rapid"
@@ -130,7 +131,7 @@ func spelledWinner(g sdk.Grid, rule rules.Rule) rules.Stone {
 }
 
 func TestRandomGames(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		rule := rules.Rule(rapid.IntRange(0, 2).Draw(t, "rule"))
 		g, _ := rules.NewGame(rule, rapid.IntRange(5, 8).Draw(t, "size"))
 		for !g.Result().Over() {

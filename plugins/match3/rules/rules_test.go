@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gridpilot/gridpilot/internal/testrig/property"
 	"github.com/gridpilot/gridpilot/plugins/match3/rules"
 	"github.com/gridpilot/gridpilot/sdk"
 )
@@ -82,7 +83,7 @@ func TestCheck(t *testing.T) {
 }
 
 func TestPlayOnDealtBoards(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		side := rapid.IntRange(rules.MinSide, rules.MaxSide)
 		kinds := rules.Letters(rapid.IntRange(rules.MinKinds, rules.MaxKinds).Draw(t, "kinds"))
 		dealer := rules.NewDealer(kinds, rapid.Uint64().Draw(t, "seed"))

@@ -6,10 +6,12 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/gridpilot/gridpilot/internal/testrig/property"
 )
 
 func TestFastConversionAgreesWithMasks(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		size := 4 * rapid.IntRange(0, 40).Draw(t, "pixels")
 		src := rapid.SliceOfN(rapid.Byte(), size, size).Draw(t, "row")
 		got, want := make([]byte, size), make([]byte, size)

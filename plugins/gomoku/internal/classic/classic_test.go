@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gridpilot/gridpilot/internal/testrig/property"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/record"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
 	"github.com/gridpilot/gridpilot/sdk"
@@ -80,7 +81,7 @@ func TestNoPileOutweighsAForcedMove(t *testing.T) {
 }
 
 func TestFoursAreMadeAndBlocked(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		g, _ := rules.NewGame(rules.Rule(rapid.IntRange(0, 2).Draw(t, "rule")), rapid.IntRange(5, 9).Draw(t, "size"))
 		for !g.Result().Over() {
 			p := g.Position()

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/gridpilot/gridpilot/internal/testrig"
+	"github.com/gridpilot/gridpilot/internal/testrig/property"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/record"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
 	"github.com/gridpilot/gridpilot/sdk"
@@ -89,7 +90,7 @@ func TestVersion1StaysReadable(t *testing.T) {
 }
 
 func TestRoundTrips(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		opts := record.Options{Rule: rules.Rule(rapid.IntRange(0, 2).Draw(t, "rule")), Size: rapid.IntRange(5, 26).Draw(t, "size")}
 		g, _ := rules.NewGame(opts.Rule, opts.Size)
 		for n := rapid.IntRange(1, 30).Draw(t, "moves"); n > 0 && !g.Result().Over(); n-- {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gridpilot/gridpilot/internal/testrig/property"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/classic"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/record"
@@ -125,7 +126,7 @@ func run(ctx context.Context, host *sdktest.Host, games int) (sdk.Outcome, []mat
 }
 
 func TestPlaysWholeGamesFromAnyStart(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		opening := strings.Fields("f6 g7 e7 c2 i9")[:rapid.IntRange(0, 5).Draw(t, "stones on joining")]
 		p := newProgram(strings.Join(opening, ""))
 		p.user = rapid.SampledFrom([]rules.Stone{rules.Black, rules.White}).Draw(t, "side")

@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gridpilot/gridpilot/internal/testrig/property"
 	"github.com/gridpilot/gridpilot/plugins/match3/rules"
 	"github.com/gridpilot/gridpilot/sdk"
 )
@@ -44,7 +45,7 @@ func drawGrid(t *rapid.T, wild bool) sdk.Grid {
 }
 
 func TestPlaysAsTheRulesDo(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		g := drawGrid(t, rapid.Bool().Draw(t, "wild"))
 		board := New(g, scoring)
 		for range 12 {
@@ -71,7 +72,7 @@ func TestPlaysAsTheRulesDo(t *testing.T) {
 }
 
 func TestRefillsLeaveAFullStableBoard(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		g := drawGrid(t, false)
 		board := New(g, scoring)
 		after, again := board.Clone(), board.Clone()
@@ -150,7 +151,7 @@ func matches(g sdk.Grid, rows []string, x, y int) (start int, ok bool) {
 }
 
 func TestSurveyCountsThePictures(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		g := drawGrid(t, false)
 		var got Survey
 		New(g, scoring).Survey(&got)

@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gridpilot/gridpilot/internal/testrig/property"
 	"github.com/gridpilot/gridpilot/plugins/match3/internal/classic"
 	"github.com/gridpilot/gridpilot/plugins/match3/internal/core"
 	"github.com/gridpilot/gridpilot/plugins/match3/rules"
@@ -54,7 +55,7 @@ func play(t *testing.T, solver sdk.Engine, side, kinds, moves int) (points float
 }
 
 func TestRanksEveryLegalSwapOnAnyBoard(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		side := rapid.OneOf(rapid.IntRange(3, 8), rapid.IntRange(3, rules.MaxSide))
 		g := sdk.NewGrid(side.Draw(t, "cols"), side.Draw(t, "rows"))
 		pieces := append(rules.Letters(rapid.IntRange(1, rules.MaxKinds).Draw(t, "kinds")), sdk.Unknown, sdk.Empty)

@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gridpilot/gridpilot/internal/testrig/property"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
 	"github.com/gridpilot/gridpilot/sdk"
 )
@@ -53,7 +54,7 @@ func numbersBelow(n int) []int {
 }
 
 func TestFivesAndFoulsAgreeWithTheRules(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		b, truth := crowded(t)
 		for c := range White + 1 {
 			var fives []Point
@@ -75,7 +76,7 @@ func TestFivesAndFoulsAgreeWithTheRules(t *testing.T) {
 }
 
 func TestFoursMakeTheFivePointsThatTheyPromise(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		b, truth := crowded(t)
 		for c := range White + 1 {
 			for _, p := range b.AppendEmpty(nil) {
@@ -95,7 +96,7 @@ func TestFoursMakeTheFivePointsThatTheyPromise(t *testing.T) {
 }
 
 func TestDefencesLeaveOutNoMoveThatHolds(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		b, truth := crowded(t)
 		for me := range White + 1 {
 			foe := me.Other()
@@ -118,11 +119,21 @@ func TestDefencesLeaveOutNoMoveThatHolds(t *testing.T) {
 	})
 }
 
+func TestWhiteDefendsOnAPointForbiddenToBlack(t *testing.T) {
+	b := New(Format{9, 5, Renju})
+	for _, x := range []int{2, 4, 5, 8} {
+		b.Place(Black, At(x, 3))
+	}
+	if p, defences := At(6, 3), b.AppendDefences(nil); !b.Forbidden(Black, p) || !slices.Contains(defences, p) {
+		t.Errorf("%v is not among %v", p, defences)
+	}
+}
+
 func TestOrderOfStonesLeavesNoTrace(t *testing.T) {
 	same := func(a, b *Board) bool {
 		return a.shapes == b.shapes && a.threats == b.threats && a.tallies == b.tallies && a.lines == b.lines && a.Hash() == b.Hash()
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		b, truth := crowded(t)
 		again := New(b.Format)
 		for c, stone := range truth.All() {

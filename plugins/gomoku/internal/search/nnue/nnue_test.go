@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gridpilot/gridpilot/internal/testrig/property"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/search/board"
 )
 
@@ -20,7 +21,7 @@ var format = board.Format{Cols: 13, Rows: 13}
 
 func TestAssemblyAgreesWithPlainGo(t *testing.T) {
 	net := Fitted()
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		b := board.New(format)
 		scattered(t, b)
 		var got, want pool
@@ -45,7 +46,7 @@ func TestAssemblyAgreesWithPlainGo(t *testing.T) {
 }
 
 func TestValueDependsOnThePositionAlone(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		b := board.New(format)
 		used := NewEvaluator(Fitted(), b)
 		scattered(t, b)
