@@ -1,0 +1,7 @@
+//go:build !amd64
+
+package gemm
+
+const accelerated = false
+
+func kernel(*tile) {}
