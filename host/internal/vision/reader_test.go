@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision"
+	"github.com/gridpilot/gridpilot/host/internal/vision/sketch"
 	"github.com/gridpilot/gridpilot/host/internal/vision/visiontest"
 	"github.com/gridpilot/gridpilot/sdk"
 )
@@ -76,7 +77,7 @@ func TestMotion(t *testing.T) {
 	reader := readerOf(t, gemModel(t))
 	picture, layout := draw(firstDeal, 40)
 	reader.Read(picture, layout)
-	for name, frame := range map[string]*image.RGBA{"the same frame": picture, "noise": visiontest.Noisy(picture, 6, 1)} {
+	for name, frame := range map[string]*image.RGBA{"the same frame": picture, "noise": sketch.Noisy(picture, 6, 1)} {
 		if reading := reader.Read(frame, layout); reading.Motion != 0 || slices.Contains(reading.Changed, true) {
 			t.Errorf("%s gave a motion of %v", name, reading.Motion)
 		}
@@ -92,13 +93,13 @@ func TestSlowDriftIsFollowedAndSuddenDimmingIsNot(t *testing.T) {
 		reader := readerOf(t, model)
 		picture, layout := draw(deal, 40)
 		for dusk := 0.0; dusk < 0.42; dusk += 0.02 {
-			reading := reader.Read(visiontest.Lit(picture, 1-dusk/2, 1-dusk*3/4, 1-dusk), layout)
+			reading := reader.Read(sketch.Lit(picture, 1-dusk/2, 1-dusk*3/4, 1-dusk), layout)
 			if got := spell(reader, reading); got != deal || reading.Refusal != "" {
 				t.Fatalf("at dusk %.2f, read %s as %s (%s)", dusk, deal, got, reading.Refusal)
 			}
 		}
 		expect(t, reader, deal, deal)
-		if reading := reader.Read(visiontest.Lit(picture, 0.6, 0.6, 0.6), layout); !reading.Hidden {
+		if reading := reader.Read(sketch.Lit(picture, 0.6, 0.6, 0.6), layout); !reading.Hidden {
 			t.Errorf("a dimmed board gave %s", spell(reader, reading))
 		}
 		expect(t, reader, deal, deal)

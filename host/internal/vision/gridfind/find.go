@@ -35,6 +35,9 @@ type Candidate struct {
 	// Guessed marks a ruled board with no stone on it. Whether stones go on its crossings or in
 	// its cells was judged by signs such as star points; a picture with a stone settles it.
 	Guessed bool
+	// Cut marks what is in sight of a board that goes on beyond the picture or under a cover.
+	// It is not to be saved or played on.
+	Cut bool
 }
 
 // stretched reports whether the cells are far from square. Few are, and a grid whose pitch is

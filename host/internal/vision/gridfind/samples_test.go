@@ -8,6 +8,7 @@ import (
 	"golang.org/x/image/draw"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision/gridfind"
+	"github.com/gridpilot/gridpilot/host/internal/vision/sketch"
 	"github.com/gridpilot/gridpilot/host/internal/vision/visiontest"
 )
 
@@ -44,9 +45,9 @@ func TestAlteredScreenshots(t *testing.T) {
 	}
 	for _, set := range visiontest.Samples(t) {
 		for name, variant := range map[string]visiontest.Set{
-			"smaller and dim":  altered(set, 0.67, func(p *image.RGBA) *image.RGBA { return visiontest.Lit(p, 0.7, 0.65, 0.55) }),
-			"larger and noisy": altered(set, 1.25, func(p *image.RGBA) *image.RGBA { return visiontest.Noisy(p, 6, uint64(p.Pix[len(p.Pix)/2])) }),
-			"compressed":       altered(set, 1, func(p *image.RGBA) *image.RGBA { return visiontest.Compressed(p, 75) }),
+			"smaller and dim":  altered(set, 0.67, func(p *image.RGBA) *image.RGBA { return sketch.Lit(p, 0.7, 0.65, 0.55) }),
+			"larger and noisy": altered(set, 1.25, func(p *image.RGBA) *image.RGBA { return sketch.Noisy(p, 6, uint64(p.Pix[len(p.Pix)/2])) }),
+			"compressed":       altered(set, 1, func(p *image.RGBA) *image.RGBA { return sketch.Compressed(p, 75) }),
 		} {
 			if result, why := calibrateAndRead(variant); result != right {
 				t.Errorf("%s, %s: %s", set.Name, name, why)

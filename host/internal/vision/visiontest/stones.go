@@ -6,6 +6,7 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/gridpilot/gridpilot/host/internal/vision/sketch"
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
@@ -14,56 +15,56 @@ type stoneGame struct {
 	*stage
 	// pens says that the players draw crosses and rings rather than lay stones.
 	pens, numbered, glossy bool
-	paints                 [2]paint
+	paints                 [2]sketch.Paint
 	radius                 float64
 	lastMark               string
 }
 
-func generateStones(d dice) Set {
-	cols := []int{15, 15, 15, 19, 19, 13, 9, 20, d.from(7, 26)}[d.IntN(9)]
+func generateStones(d sketch.Dice) Set {
+	cols := []int{15, 15, 15, 19, 19, 13, 9, 20, d.From(7, 26)}[d.IntN(9)]
 	rows := cols
-	if d.chance(0.1) {
-		rows = min(max(cols+d.from(-4, 4), 7), 26)
+	if d.Chance(0.1) {
+		rows = min(max(cols+d.From(-4, 4), 7), 26)
 	}
-	g := &stoneGame{stage: newStage(d, cols, rows, 1), pens: d.chance(0.3), glossy: d.chance(0.6), radius: d.between(0.38, 0.49)}
-	g.paints = [2]paint{black.lit(d.between(0, 0.15)), white.lit(-d.between(0, 0.08))}
+	g := &stoneGame{stage: newStage(d, cols, rows, 1), pens: d.Chance(0.3), glossy: d.Chance(0.6), radius: d.Between(0.38, 0.49)}
+	g.paints = [2]sketch.Paint{sketch.Black.Lit(d.Between(0, 0.15)), sketch.White.Lit(-d.Between(0, 0.08))}
 	g.lastMark = []string{"none", "dot", "ring", "cross", "frame"}[d.IntN(5)]
-	g.numbered = !g.pens && g.width >= 28 && d.chance(0.3)
-	board := hsv(d.between(25, 45), d.between(0.4, 0.7), d.between(0.7, 0.92))
+	g.numbered = !g.pens && g.width >= 28 && d.Chance(0.3)
+	board := sketch.HSV(d.Between(25, 45), d.Between(0.4, 0.7), d.Between(0.7, 0.92))
 	switch {
 	case g.pens:
-		board = hsv(d.between(0, 360), d.between(0, 0.12), d.between(0.9, 1))
-		g.paints, g.radius = [2]paint{hsv(0, 1, 0.75), hsv(230, 1, 0.7)}, d.between(0.28, 0.37)
+		board = sketch.HSV(d.Between(0, 360), d.Between(0, 0.12), d.Between(0.9, 1))
+		g.paints, g.radius = [2]sketch.Paint{sketch.HSV(0, 1, 0.75), sketch.HSV(230, 1, 0.7)}, d.Between(0.28, 0.37)
 		g.lastMark = []string{"none", "tint", "frame"}[d.IntN(3)]
-		if d.chance(0.3) {
-			g.paints = [2]paint{black, black}
+		if d.Chance(0.3) {
+			g.paints = [2]sketch.Paint{sketch.Black, sketch.Black}
 		}
-	case d.chance(0.3):
-		board = hsv(d.between(0, 360), d.between(0.3, 0.7), d.between(0.5, 0.75))
+	case d.Chance(0.3):
+		board = sketch.HSV(d.Between(0, 360), d.Between(0.3, 0.7), d.Between(0.5, 0.75))
 	}
-	crossings := !g.pens && d.chance(0.8)
+	crossings := !g.pens && d.Chance(0.8)
 	g.drawBoard(board, crossings)
 	set := Set{Looks: Stones, Layout: g.layout()}
 	set.Name = fmt.Sprintf("stones %s crossings %v pens %v numbered %v last %s", g.about, crossings, g.pens, g.numbered, g.lastMark)
-	set.Lessons = []Shot{g.shot("1", 0), g.shot("2", d.from(4, 12))}
-	set.Exams = []Shot{g.shot("3", d.from(13, max(cols*rows/3, 14))), g.shot("4", 1)}
-	middle := canvas{set.Exams[0].Picture}
+	set.Lessons = []Shot{g.shot("1", 0), g.shot("2", d.From(4, 12))}
+	set.Exams = []Shot{g.shot("3", d.From(13, max(cols*rows/3, 14))), g.shot("4", 1)}
+	middle := sketch.Canvas{RGBA: set.Exams[0].Picture}
 	set.Exams = append(set.Exams, g.covered(middle), g.paused(middle))
 	return set
 }
 
-func (g *stoneGame) drawBoard(board paint, crossings bool) {
-	grain, depth := g.texture(g.between(1.5, 6), g.between(20, 200)), 0.0
-	if !g.pens && g.chance(0.6) {
-		depth = g.between(0.02, 0.1)
+func (g *stoneGame) drawBoard(board sketch.Paint, crossings bool) {
+	grain, depth := g.Texture(g.Between(1.5, 6), g.Between(20, 200)), 0.0
+	if !g.pens && g.Chance(0.6) {
+		depth = g.Between(0.02, 0.1)
 	}
-	g.shade(g.layout().Region.Inset(-g.from(0, int(g.width))), func(x, y float64) (paint, float64) { return board.lit(depth * grain(x, y)), 1 })
-	ink, thickness, inset := board.lit(-g.between(0.35, 1)), 1+g.IntN(1+int(g.width/30)), 0.0
+	g.Shade(g.layout().Region.Inset(-g.From(0, int(g.width))), func(x, y float64) (sketch.Paint, float64) { return board.Lit(depth * grain(x, y)), 1 })
+	ink, thickness, inset := board.Lit(-g.Between(0.35, 1)), 1+g.IntN(1+int(g.width/30)), 0.0
 	if crossings {
 		inset = 0.5
 	}
 	rule := func(r image.Rectangle) {
-		g.fill(image.Rect(r.Min.X, r.Min.Y, r.Max.X+thickness, r.Max.Y+thickness).Sub(image.Pt(thickness/2, thickness/2)), ink)
+		g.Fill(image.Rect(r.Min.X, r.Min.Y, r.Max.X+thickness, r.Max.Y+thickness).Sub(image.Pt(thickness/2, thickness/2)), ink)
 	}
 	cols, rows := float64(g.cols), float64(g.rows)
 	for x := inset; x <= cols; x++ {
@@ -72,31 +73,31 @@ func (g *stoneGame) drawBoard(board paint, crossings bool) {
 	for y := inset; y <= rows; y++ {
 		rule(g.box(inset, y, cols-inset, y))
 	}
-	if crossings && g.chance(0.7) {
+	if crossings && g.Chance(0.7) {
 		for _, star := range [][2]float64{{3, 3}, {cols - 4, 3}, {3, rows - 4}, {cols - 4, rows - 4}, {math.Floor(cols / 2), math.Floor(rows / 2)}} {
 			x, y := g.at(star[0]+0.5, star[1]+0.5)
-			g.stamp(x, y, g.width, 0.2, func(x, y float64) (paint, float64) { return ink, inside(math.Hypot(x, y)-0.12, g.width) })
+			g.Stamp(x, y, g.width, 0.2, func(x, y float64) (sketch.Paint, float64) { return ink, sketch.Inside(math.Hypot(x, y)-0.12, g.width) })
 		}
 	}
-	if g.width > 24 && g.chance(0.4) {
+	if g.width > 24 && g.Chance(0.4) {
 		for i := range g.rows {
 			x, y := g.at(inset-0.55, float64(i)+0.5)
-			g.text(int(x)-12, int(y)+4, fmt.Sprintf("%2d", i+1), ink)
+			g.Text(int(x)-12, int(y)+4, fmt.Sprintf("%2d", i+1), ink)
 		}
 		for i := range g.cols {
 			x, y := g.at(float64(i)+0.5, inset-0.55)
-			g.text(int(x)-3, int(y), string(rune('A'+i)), ink)
+			g.Text(int(x)-3, int(y), string(rune('A'+i)), ink)
 		}
 	}
 }
 
 // shot plays moves that mostly stay near each other.
 func (g *stoneGame) shot(name string, moves int) Shot {
-	c, grid := g.clone(), sdk.NewGrid(g.cols, g.rows)
+	c, grid := g.Clone(), sdk.NewGrid(g.cols, g.rows)
 	cell := sdk.Cell{X: g.cols / 2, Y: g.rows / 2}
 	for move := 0; move < moves; {
-		next := sdk.Cell{X: cell.X + g.from(-2, 2), Y: cell.Y + g.from(-2, 2)}
-		if g.chance(0.1) {
+		next := sdk.Cell{X: cell.X + g.From(-2, 2), Y: cell.Y + g.From(-2, 2)}
+		if g.Chance(0.1) {
 			next = sdk.Cell{X: g.IntN(g.cols), Y: g.IntN(g.rows)}
 		}
 		if grid.Contains(next) && grid.At(next) == sdk.Empty {
@@ -109,43 +110,43 @@ func (g *stoneGame) shot(name string, moves int) Shot {
 	return Shot{Name: name, Picture: g.spoil(c.RGBA), Truth: grid}
 }
 
-func (g *stoneGame) drawMove(c canvas, cell sdk.Cell, move int, last bool) {
+func (g *stoneGame) drawMove(c sketch.Canvas, cell sdk.Cell, move int, last bool) {
 	x, y := g.at(float64(cell.X)+0.5, float64(cell.Y)+0.5)
 	own, stroke := g.paints[move%2], max(0.04, 0.8/g.width)
 	if last && g.lastMark == "tint" {
-		c.shade(g.layout().Cell(cell).Inset(1), flat(paint{255, 230, 60}, 0.3))
+		c.Shade(g.layout().Cell(cell).Inset(1), sketch.Flat(sketch.Paint{255, 230, 60}, 0.3))
 	}
 	// A pen mark comes out a little different each time.
-	radius, lean := g.radius*g.between(0.92, 1.05), g.between(-0.12, 0.12)
-	c.stamp(x, y, g.width, 0.5, func(x, y float64) (paint, float64) {
+	radius, lean := g.radius*g.Between(0.92, 1.05), g.Between(-0.12, 0.12)
+	c.Stamp(x, y, g.width, 0.5, func(x, y float64) (sketch.Paint, float64) {
 		switch {
 		case g.pens && move%2 == 0:
-			return own, inside(max(math.Abs(math.Abs(x+lean*y)-math.Abs(y))*0.7-stroke, math.Abs(y)-0.9*radius), g.width)
+			return own, sketch.Inside(max(math.Abs(math.Abs(x+lean*y)-math.Abs(y))*0.7-stroke, math.Abs(y)-0.9*radius), g.width)
 		case g.pens:
-			return own, inside(math.Abs(math.Hypot(x*(1+lean/2), y)-radius)-stroke, g.width)
+			return own, sketch.Inside(math.Abs(math.Hypot(x*(1+lean/2), y)-radius)-stroke, g.width)
 		case g.glossy:
-			return own.lit(-0.45 * math.Hypot(x+0.15, y+0.15)).lit(max(0.45-1.8*math.Hypot(x+0.15, y+0.15), 0)), inside(math.Hypot(x, y)-g.radius, g.width)
+			return own.Lit(-0.45 * math.Hypot(x+0.15, y+0.15)).Lit(max(0.45-1.8*math.Hypot(x+0.15, y+0.15), 0)), sketch.Inside(math.Hypot(x, y)-g.radius, g.width)
 		}
-		return own, inside(math.Hypot(x, y)-g.radius, g.width)
+		return own, sketch.Inside(math.Hypot(x, y)-g.radius, g.width)
 	})
 	if g.numbered {
 		number := strconv.Itoa(move + 1)
-		c.text(int(x)-7*len(number)/2, int(y)+4, number, g.paints[1-move%2])
+		c.Text(int(x)-7*len(number)/2, int(y)+4, number, g.paints[1-move%2])
 	}
 	if last {
-		c.stamp(x, y, g.width, 0.55, func(x, y float64) (paint, float64) {
+		c.Stamp(x, y, g.width, 0.55, func(x, y float64) (sketch.Paint, float64) {
 			long, short := max(math.Abs(x), math.Abs(y)), min(math.Abs(x), math.Abs(y))
 			switch g.lastMark {
 			case "dot":
-				return paint{230, 20, 20}, inside(math.Hypot(x, y)-0.14, g.width)
+				return sketch.Paint{230, 20, 20}, sketch.Inside(math.Hypot(x, y)-0.14, g.width)
 			case "ring":
-				return g.paints[1-move%2], inside(math.Abs(math.Hypot(x, y)-0.2)-0.03, g.width)
+				return g.paints[1-move%2], sketch.Inside(math.Abs(math.Hypot(x, y)-0.2)-0.03, g.width)
 			case "cross":
-				return paint{230, 20, 20}, inside(max(short-0.04, long-0.25), g.width)
+				return sketch.Paint{230, 20, 20}, sketch.Inside(max(short-0.04, long-0.25), g.width)
 			case "frame":
-				return paint{230, 20, 20}, inside(math.Abs(long-0.47)-0.025, g.width)
+				return sketch.Paint{230, 20, 20}, sketch.Inside(math.Abs(long-0.47)-0.025, g.width)
 			}
-			return black, 0
+			return sketch.Black, 0
 		})
 	}
 }
