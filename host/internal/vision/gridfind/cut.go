@@ -59,16 +59,3 @@ func (f *field) beginsAlike(l lattice, s side, depth float64) bool {
 	}
 	return changes >= max(2, n/3)
 }
-
-// linesGoOn reports whether lines run on at full strength past one side, and not past the
-// opposite one as they do where a board's lines overhang.
-func (f *field) linesGoOn(l lattice, strength [2]float64) bool {
-	for _, s := range sides {
-		full, lines := 2*strength[1-s.dir], float64(l[1-s.dir].cells-1)
-		stubs := func(s side) float64 { return f.runOn(l, s, full, 0.1, 0.2, 0.3) }
-		if stubs(s) > 0.34 && stubs(side{s.dir, !s.far}) < 0.1 || f.runOn(l, s, full, 0.14, 0.5, 0.86, 1.2)*lines > 1.5 {
-			return true
-		}
-	}
-	return false
-}

@@ -12,12 +12,13 @@ import (
 	"slices"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision"
+	"github.com/gridpilot/gridpilot/host/internal/vision/gridfind/ruled"
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
 const (
 	// The most that a cell's width and height may differ by, as a ratio.
-	maxTileAspect, maxRuledAspect = 1.4, 1.15
+	maxTileAspect = 1.4
 	// maxTries bounds the seeds that are followed at each size of cell, and maxLearnt the cells
 	// that are learnt from. Together they bound the time taken.
 	maxTries, maxLearnt = 120, 6000
@@ -54,6 +55,9 @@ func (c Candidate) isPieceOf(board Candidate) bool {
 
 // Find returns the boards in a picture, the best first.
 func Find(picture *image.RGBA, looks sdk.Looks) []Candidate {
+	if looks.Empty {
+		return distinct(findRuled(picture, looks, vision.Layout{}))
+	}
 	return distinct(search(picture, looks, nil))
 }
 
@@ -86,13 +90,27 @@ func Snap(picture *image.RGBA, rough vision.Layout, looks sdk.Looks) (vision.Lay
 		}
 	}
 	part, _ := picture.SubImage(area).(*image.RGBA)
-	for _, c := range search(part, looks, hints) {
+	var found []Candidate
+	if looks.Empty {
+		found = findRuled(part, looks, rough)
+	} else {
+		found = search(part, looks, hints)
+	}
+	for _, c := range found {
 		fits := (rough.Rows == 0 || c.Rows == rough.Rows) && (rough.Cols == 0 || c.Cols == rough.Cols)
-		if fits && (rough.Region.Empty() || 2*pixels(c.Region.Intersect(rough.Region)) > max(pixels(c.Region), pixels(rough.Region))) {
+		if fits && !c.Cut && (rough.Region.Empty() || 2*pixels(c.Region.Intersect(rough.Region)) > max(pixels(c.Region), pixels(rough.Region))) {
 			return c.Layout, true
 		}
 	}
 	return rough, false
+}
+
+// findRuled returns both ways of playing on every ruled board, the best first.
+func findRuled(picture *image.RGBA, looks sdk.Looks, rough vision.Layout) (boards []Candidate) {
+	for _, b := range ruled.Find(picture, looks, rough) {
+		boards = append(boards, Candidate{Layout: b.Layout, Score: b.Score, Guessed: b.Guessed, Cut: b.Cut})
+	}
+	return boards
 }
 
 // search returns every reading of every board, the best first. The hints are followed last.
@@ -105,7 +123,7 @@ func search(picture *image.RGBA, looks sdk.Looks, hints []seed) (boards []Candid
 	}
 	f := newField(picture)
 	boards = f.search(looks, hints)
-	if len(boards) == 0 && !looks.Empty {
+	if len(boards) == 0 {
 		f.loose = true
 		boards = f.search(looks, nil)
 	}
@@ -116,14 +134,10 @@ func search(picture *image.RGBA, looks sdk.Looks, hints []seed) (boards []Candid
 }
 
 func (f *field) search(looks sdk.Looks, hints []seed) (boards []Candidate) {
-	follow, finest, aspect := f.findTiles, float64(minPitch), maxTileAspect
-	if looks.Empty {
-		follow, finest, aspect = f.findLines, minRuledPitch, maxRuledAspect
-	}
 	hints = slices.DeleteFunc(hints, func(s seed) bool { return min(s.pitch[across], s.pitch[down]) < minPitch/2 })
 	var taken, tried []lattice
 	tries := map[int]int{}
-	for _, s := range append(f.seeds(finest, aspect), hints...) {
+	for _, s := range append(f.seeds(minPitch, maxTileAspect), hints...) {
 		// A seed at a board's edge can go astray, so the same ground gets a second try.
 		visits := 0
 		for _, l := range tried {
@@ -135,7 +149,7 @@ func (f *field) search(looks sdk.Looks, hints []seed) (boards []Candidate) {
 			continue
 		}
 		tries[s.octave]++
-		found, covered := follow(s, looks)
+		found, covered := f.findTiles(s, looks)
 		tried = append(tried, covered)
 		for _, c := range found {
 			if min(c.Rows, c.Cols) < looks.MinSide || max(c.Rows, c.Cols) > looks.MaxSide {

@@ -97,7 +97,7 @@ func TestWhatACoverLeavesIsNoBoard(t *testing.T) {
 			cover.Min.X = cut.Max.X // stones stand on the lines, so this is halfway between two
 		}
 		draw.Draw(picture, cover, image.White, image.Point{}, draw.Src)
-		if found := gridfind.Find(picture, set.Looks); len(found) > 0 {
+		if found := gridfind.Find(picture, set.Looks); len(found) > 0 && !found[0].Cut {
 			t.Errorf("%s: found %v", set.Name, found)
 		}
 	}

@@ -10,8 +10,6 @@ import (
 const (
 	minPitch = 14
 	maxPitch = 224
-	// Ruled lines can be made out, and told from text, at a smaller size.
-	minRuledPitch = 9
 )
 
 // A seed is a place where the picture repeats in both directions.

@@ -1,4 +1,4 @@
-package gridfind
+package ruled
 
 import (
 	"image"
@@ -113,7 +113,7 @@ func (f *field) alignLines(l lattice) (_ lattice, ok bool) {
 
 // findLines follows a seed to a ruled board. It returns both ways of playing on it, the likelier
 // first, and the ground that it went over.
-func (f *field) findLines(s seed, looks sdk.Looks) (boards []Candidate, covered lattice) {
+func (f *field) findLines(s seed, looks sdk.Looks) (boards []Board, covered lattice) {
 	l, _ := f.alignLines(s.lattice(3))
 	strength := [2]float64{f.lineStrength(l, across), f.lineStrength(l, down)}
 	if min(strength[across], strength[down]) < minLine {
@@ -150,7 +150,7 @@ func (f *field) findLines(s seed, looks sdk.Looks) (boards []Candidate, covered 
 		return nil, l
 	}
 	aspect := l[across].pitch / l[down].pitch
-	if min(l[across].cells, l[down].cells)+1 < looks.MinSide || max(aspect, 1/aspect) > maxRuledAspect {
+	if min(l[across].cells, l[down].cells)+1 < looks.MinSide || max(aspect, 1/aspect) > maxAspect {
 		return nil, l
 	}
 	for _, s := range sides[2:] {
@@ -186,7 +186,7 @@ func (f *field) findLines(s seed, looks sdk.Looks) (boards []Candidate, covered 
 	if !seen {
 		score *= 0.85
 	}
-	return []Candidate{{Layout: ways[0].layout(), Score: score, Guessed: !seen}, {Layout: ways[1].layout(), Score: score / 4, Guessed: true}}, l
+	return []Board{{Layout: ways[0].layout(), Score: score, Guessed: !seen}, {Layout: ways[1].layout(), Score: score / 4, Guessed: true}}, l
 }
 
 // oddsOfCrossings is positive if stones go on the crossings, and negative if in the cells. seen
@@ -264,4 +264,17 @@ func medianColour(colours []colour) (median colour) {
 		median[c] = patch.Quantile(values, 0.5)
 	}
 	return median
+}
+
+// linesGoOn reports whether lines run on at full strength past one side, and not past the
+// opposite one as they do where a board's lines overhang.
+func (f *field) linesGoOn(l lattice, strength [2]float64) bool {
+	for _, s := range sides {
+		full, lines := 2*strength[1-s.dir], float64(l[1-s.dir].cells-1)
+		stubs := func(s side) float64 { return f.runOn(l, s, full, 0.1, 0.2, 0.3) }
+		if stubs(s) > 0.34 && stubs(side{s.dir, !s.far}) < 0.1 || f.runOn(l, s, full, 0.14, 0.5, 0.86, 1.2)*lines > 1.5 {
+			return true
+		}
+	}
+	return false
 }
