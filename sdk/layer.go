@@ -37,9 +37,50 @@ func (p Position) Layer(layer Layer) (Grid, error) {
 
 // SetLayer stores marks as the option of that name, or removes it if all are [Empty].
 func (p *Position) SetLayer(layer Layer, marks Grid) {
-	if marks.Count(Empty) == len(marks.Pieces) {
+	if unmarked(marks) {
 		delete(p.Options, string(layer))
 		return
 	}
 	p.setOption(string(layer), strings.Join(strings.Fields(marks.String()), "/"))
 }
+
+// Layers holds the marks of a board's layers. A layer that is missing has no marks, so nil is a
+// plain board. Copies share their marks; use [Layers.Clone] before changing one.
+type Layers map[Layer]Grid
+
+// At returns a cell's mark in a layer, or [Empty] if it has none.
+func (l Layers) At(layer Layer, c Cell) Piece {
+	if marks := l[layer]; marks.Contains(c) {
+		return marks.At(c)
+	}
+	return Empty
+}
+
+// Clone returns a copy that shares nothing with l, and leaves out the layers that have no marks.
+func (l Layers) Clone() Layers {
+	var out Layers
+	for layer, marks := range l {
+		if unmarked(marks) {
+			continue
+		}
+		if out == nil {
+			out = Layers{}
+		}
+		out[layer] = marks.Clone()
+	}
+	return out
+}
+
+// Equal reports whether both have the same marks. A layer of [Empty] marks equals a missing one.
+func (l Layers) Equal(other Layers) bool { return l.within(other) && other.within(l) }
+
+func (l Layers) within(other Layers) bool {
+	for layer, marks := range l {
+		if !unmarked(marks) && !marks.Equal(other[layer]) {
+			return false
+		}
+	}
+	return true
+}
+
+func unmarked(marks Grid) bool { return marks.Count(Empty) == len(marks.Pieces) }

@@ -33,3 +33,19 @@ func TestLayerOfAnotherSizeIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestMissingLayerHasNoMarks(t *testing.T) {
+	jelly, _ := sdk.ParseGrid("1. .2")
+	layers := sdk.Layers{sdk.Under: jelly, sdk.Cover: sdk.NewGrid(2, 2)}
+	if under, special := layers.At(sdk.Under, sdk.Cell{X: 1, Y: 1}), layers.At(sdk.Special, sdk.Cell{}); under != '2' || special != sdk.Empty {
+		t.Errorf("the marks are %q and %q", under, special)
+	}
+	clone := layers.Clone()
+	if len(clone) != 1 || !clone.Equal(layers) || !layers.Equal(clone) {
+		t.Errorf("the clone is %v", clone)
+	}
+	clone[sdk.Under].Set(sdk.Cell{}, sdk.Empty)
+	if clone.Equal(layers) || layers.Equal(nil) || sdk.Layers(nil).Equal(layers) {
+		t.Error("different marks are equal")
+	}
+}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/lucasb-eyer/go-colorful"
 
+	"github.com/gridpilot/gridpilot/host/internal/vision/digits"
 	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
 	"github.com/gridpilot/gridpilot/host/internal/vision/tiles"
 	"github.com/gridpilot/gridpilot/sdk"
@@ -29,6 +30,7 @@ type looksFile struct {
 	Scene   *tiles.Scene `json:"scene,omitempty"`
 	Others  []byte       `json:"others,omitempty"`
 	Bare    []byte       `json:"bare,omitempty"`
+	Digits  *digits.Font `json:"digits,omitempty"`
 }
 
 type storedKind struct {
@@ -39,7 +41,7 @@ type storedKind struct {
 
 // Encode returns the model as the text of a looks file.
 func (m *Model) Encode() ([]byte, error) {
-	file := looksFile{Version: fileVersion}
+	file := looksFile{Version: fileVersion, Digits: m.digits}
 	var failed error
 	sheet := func(cells []patch.Pixels, cols int) []byte {
 		data, err := encodeSheet(cells, cols)
@@ -94,7 +96,7 @@ func (f *looksFile) model() (*Model, error) {
 	case f.Scene != nil && !f.Scene.Valid():
 		return nil, errors.New(`its "scene" is out of range`)
 	}
-	m := &Model{}
+	m := &Model{digits: f.Digits}
 	for _, stored := range f.Kinds {
 		c, err := colorful.Hex(stored.Color)
 		if err != nil {

@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/gridpilot/gridpilot/host/internal/vision/digits"
 	"github.com/gridpilot/gridpilot/host/internal/vision/hue"
 	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
 	"github.com/gridpilot/gridpilot/host/internal/vision/stones"
@@ -37,6 +38,7 @@ type Model struct {
 	scene tiles.Scene
 	// others are looks of no kind that a board at rest may show, such as gaps and walls.
 	others []patch.Pixels
+	digits *digits.Font
 }
 
 // A kind has no looks if it is the bare board, or is known only by a typed colour.
@@ -82,6 +84,21 @@ func (m *Model) Palette() []Swatch {
 
 // Filled reports whether the pieces leave no backdrop between them.
 func (m *Model) Filled() bool { return m.bare == nil && m.scene.Backdrop == tiles.Hidden }
+
+// Digits returns what has been taught about the game's numbers. It is nil if nothing has, or if m is nil.
+func (m *Model) Digits() *digits.Font {
+	if m == nil {
+		return nil
+	}
+	return m.digits
+}
+
+// WithDigits returns the model with that font in place of its own.
+func (m *Model) WithDigits(font *digits.Font) *Model {
+	out := m.clone()
+	out.digits = font
+	return out
+}
 
 func (m *Model) names() []string {
 	names := make([]string, len(m.kinds))

@@ -13,6 +13,8 @@ import (
 type Reading struct {
 	// Grid has [sdk.Unknown] where a cell cannot be named.
 	Grid sdk.Grid
+	// Layers holds the marks that cells have beside their pieces.
+	Layers sdk.Layers
 	// Confidence runs from 0 for an unknown cell to 1, in the order of Grid.Pieces.
 	Confidence []float32
 	// Changed says which cells differ from the reader's previous frame by more than noise. All
