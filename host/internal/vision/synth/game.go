@@ -1,0 +1,49 @@
+package synth
+
+import (
+	"math"
+
+	"github.com/gridpilot/gridpilot/host/internal/vision/sketch"
+	"github.com/gridpilot/gridpilot/sdk"
+)
+
+// A Game is one moment of some level of some game.
+type Game struct {
+	*Screen
+	Level   Level
+	Picture sketch.Canvas
+}
+
+// NewGame returns any game at all, however hard to read, with cells of that width and up to
+// margin cells around its board.
+func NewGame(d sketch.Dice, width, margin float64) Game {
+	cols, rows := d.From(6, 9), d.From(6, 10)
+	if d.Chance(0.15) {
+		cols, rows = d.From(3, 12), d.From(3, 12)
+	}
+	theme := NewTheme(d, pick(d, 3, 4, 4, 5, 5, 6, 6, 7, d.From(3, 12)), width)
+	var plan Plan
+	if d.Chance(0.72) && min(cols, rows) > 4 {
+		plan = Plan{Walls: d.From(0, 5), Blockers: pick(d, 0, 1, 2, 4, 7, 10), Covers: pick(d, 0, 0, 1, 2, 5), Unders: pick(d, 0, 0, 2, 4, 8)}
+		if theme.ShowsGaps() || plan.Walls > 0 {
+			plan.Gaps = pick(d, 0, 0, 0, 1, 2)
+		}
+	}
+	level := NewLevel(d, cols, rows, plan)
+	if theme.ShowsGaps() && plan == (Plan{}) && d.Chance(0.12) { // a board that is not filled up again
+		for x := range cols {
+			for y := range min(d.From(1, 4), rows-2) {
+				level.Cells[y*cols+x].Piece = sdk.Unknown
+			}
+		}
+	}
+	g := Game{Screen: NewScreen(d, theme, level, width, width*math.Exp(perhaps(d, 0.35, -0.14, 0.22)), margin), Level: level.Deal(d, len(theme.Paints))}
+	g.Level.Sprinkle(d, pick(d, 0, 1, 3, 6), func(c *Cell) { c.Special = pick(d, []sdk.Piece(Specials+string(Disguise))...) })
+	g.Level.Sprinkle(d, pick(d, 0, 0, 1, 3), func(c *Cell) { c.Piece = pick(d, []sdk.Piece(Oddities+string(Rainbow)+string(Rainbow))...) })
+	g.Level.Sprinkle(d, pick(d, 0, 1, 4), func(c *Cell) { c.Animate(d) })
+	g.Picture = g.Draw(g.Level)
+	if plan.Walls > 0 && d.Chance(0.5) || d.Chance(0.15) {
+		g.Furnish(g.Picture, g.Level)
+	}
+	return g
+}
