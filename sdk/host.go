@@ -75,6 +75,10 @@ type Setup struct {
 type Wait struct {
 	// Unlike, if set, passes over boards equal to it until the time is up.
 	Unlike Grid
+	// ByLayers says that a board must also have the marks of UnlikeLayers to be passed over, so
+	// that one on which only a layer has changed ends the wait.
+	ByLayers     bool
+	UnlikeLayers Layers
 	// Expect, if set, is what the rules predict, with [Unknown] where they cannot. A still
 	// board that fits is at rest at once, without the settling delay.
 	Expect Grid
@@ -86,14 +90,36 @@ type Wait struct {
 	Glimpse bool
 }
 
+// Skips reports whether the wait passes over a board with these pieces and marks.
+func (w Wait) Skips(grid Grid, layers Layers) bool {
+	return grid.Equal(w.Unlike) && (!w.ByLayers || layers.Equal(w.UnlikeLayers))
+}
+
 // A Board is one reading of the screen.
 type Board struct {
-	// Grid has the palette's kinds as 'A', 'B' and so on, with [Empty] and [Unknown].
+	// Grid has the palette's kinds as 'A', 'B' and so on, with [Empty], [Wall] and [Unknown]. Any
+	// other character is a piece of no kind that the user has taught, such as match-3's crates.
 	Grid Grid
+	// Layers holds what the cells have beside their pieces.
+	Layers Layers
+	// Readouts holds the config's numbers by name. One that cannot be read for certain is absent.
+	Readouts map[string]Readout
 	// Kinds says what the letters stand for.
 	Kinds []Kind
 	// State is [AtRest], unless the wait timed out or this is a glimpse.
 	State BoardState
+}
+
+// Position returns the board as a solver may be given it: its layers and readouts are options.
+func (b Board) Position() Position {
+	pos := Position{Grid: b.Grid}
+	for name, number := range b.Readouts {
+		pos.setOption(name, number.String())
+	}
+	for layer, marks := range b.Layers {
+		pos.SetLayer(layer, marks)
+	}
+	return pos
 }
 
 // A BoardState says whether a [Board] can be played on.
@@ -163,8 +189,9 @@ type SolverInfo struct {
 
 // A View is what the user sees of a game.
 type View struct {
-	// Grid is the board. It may be left out.
-	Grid Grid
+	// Grid is the board, and Layers its marks. Both may be left out.
+	Grid   Grid
+	Layers Layers
 	// Kinds names and colours the grid's pieces. Nil means the palette's.
 	Kinds []Kind
 	// Moves holds the chosen move, then the best alternatives.

@@ -34,9 +34,11 @@ func (h *hostClient) Await(ctx context.Context, wait Wait) (Board, error) {
 	reply, err := h.rpc.Await(ctx, &pb.Wait{
 		Unlike: fromGrid(wait.Unlike), Expect: fromGrid(wait.Expect),
 		TimeoutNanoseconds: int64(wait.Timeout), Glimpse: wait.Glimpse,
+		ByLayers: wait.ByLayers, UnlikeLayers: wire.MapValues[string](wait.UnlikeLayers, fromGrid),
 	})
 	return Board{
 		Grid: toGrid(reply.GetGrid()), Kinds: wire.Map(reply.GetKinds(), toKind),
+		Layers: wire.MapValues[Layer](reply.GetLayers(), toGrid), Readouts: wire.MapValues[string](reply.GetReadouts(), toReadout),
 		State: BoardState(reply.GetState()),
 	}, err
 }
@@ -74,7 +76,7 @@ func (h *hostClient) Show(ctx context.Context, view View) error {
 		return err
 	}
 	_, err = h.rpc.Show(ctx, &pb.View{
-		Grid: fromGrid(view.Grid), Kinds: wire.Map(view.Kinds, fromKind), Moves: moves,
+		Grid: fromGrid(view.Grid), Layers: wire.MapValues[string](view.Layers, fromGrid), Kinds: wire.Map(view.Kinds, fromKind), Moves: moves,
 		Status: wire.Clean(view.Status), Done: int64(view.Done), Total: int64(view.Total),
 	})
 	return err
@@ -150,4 +152,8 @@ func fromKind(k Kind) *pb.Kind {
 
 func toKind(m *pb.Kind) Kind {
 	return Kind{Piece: Piece(m.GetPiece()), Name: m.GetName(), Color: wire.ToColor(m.GetColor())}
+}
+
+func toReadout(m *pb.Readout) Readout {
+	return Readout{Value: int(m.GetValue()), Total: int(m.GetTotal())}
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/gridpilot/gridpilot/sdk"
+	"github.com/gridpilot/gridpilot/sdk/sdktest"
 )
 
 func TestLayersSurviveTheTextForm(t *testing.T) {
@@ -47,5 +48,22 @@ func TestMissingLayerHasNoMarks(t *testing.T) {
 	clone[sdk.Under].Set(sdk.Cell{}, sdk.Empty)
 	if clone.Equal(layers) || layers.Equal(nil) || sdk.Layers(nil).Equal(layers) {
 		t.Error("different marks are equal")
+	}
+}
+
+func TestABoardBecomesAPosition(t *testing.T) {
+	const text = "apples: 7/24\nmoves_left: 0\nunder: 1./.2\nAB\n#*\n"
+	pos, _ := sdk.ParsePosition("rules: modern\ncover: ../..\n" + text)
+	board, err := sdktest.BoardOf(pos)
+	if got := board.Position().String(); err != nil || got != text || board.Readouts["apples"] != (sdk.Readout{Value: 7, Total: 24}) {
+		t.Errorf("got %q and %v, %v", got, board.Readouts, err)
+	}
+	wait := sdk.Wait{Unlike: board.Grid}
+	if !wait.Skips(board.Grid, board.Layers) {
+		t.Error("layers count, though the wait does not ask for that")
+	}
+	wait.ByLayers = true
+	if wait.Skips(board.Grid, board.Layers) || !wait.Skips(board.Grid, nil) {
+		t.Error("layers do not count")
 	}
 }

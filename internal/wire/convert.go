@@ -130,3 +130,15 @@ func Map[A, B any](list []A, convert func(A) B) []B {
 	}
 	return out
 }
+
+// MapValues converts each value of a map, and the type of its keys. An empty map becomes nil.
+func MapValues[To, From ~string, A, B any](values map[From]A, convert func(A) B) map[To]B {
+	if len(values) == 0 {
+		return nil
+	}
+	out := make(map[To]B, len(values))
+	for key, value := range values {
+		out[To(Clean(string(key)))] = convert(value)
+	}
+	return out
+}

@@ -79,7 +79,7 @@ func (g *game) Run(ctx context.Context, host sdk.Host) (sdk.Outcome, error) {
 	if g.Mode == arenaMode {
 		return arena.Run(ctx, host, g.Arena, g.Rules == rules.Modern)
 	}
-	return loop.Run(ctx, host, g.Screen)
+	return loop.Run(ctx, host, g.Screen, g.Rules == rules.Modern)
 }
 
 // Prepare gives a position the config's rules, unless it names its own.

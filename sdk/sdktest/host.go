@@ -132,7 +132,7 @@ func (*Host) Dial(ctx context.Context, address string) (net.Conn, error) {
 
 // Show records the view.
 func (h *Host) Show(ctx context.Context, view sdk.View) error {
-	view.Grid = view.Grid.Clone()
+	view.Grid, view.Layers = view.Grid.Clone(), view.Layers.Clone()
 	h.note(func(r *Record) { r.View = view })
 	return ctx.Err()
 }

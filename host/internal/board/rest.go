@@ -52,9 +52,11 @@ type restDetector struct {
 	picture bool
 
 	named sdk.Grid // the last name that each cell had
+	// layers are those of the last reading, and marked holds the last mark that each cell had.
+	layers, marked sdk.Layers
 	// serial counts the readings that differed from the one before.
 	serial int
-	// When the pixels, the reading and the name of a named cell last changed.
+	// When the pixels, the reading, and the name or the mark of a cell that has one last changed.
 	pixels, reading, names time.Time
 	// seen is the time of the last reading, and due when the board will have settled if it stays still.
 	seen, due time.Time
@@ -96,7 +98,7 @@ func (d *restDetector) observe(s sample) motion {
 	if d.glitters {
 		patience = 2 * settle
 	}
-	holds, expected := d.reading.Before(now), fits(s.Grid, s.wait)
+	holds, expected := d.reading.Before(now), fits(s.Reading, s.wait)
 	m := changing
 	switch {
 	case d.picture, !changed && now.Sub(d.pixels) >= settle:
@@ -120,32 +122,44 @@ func (d *restDetector) observe(s sample) motion {
 // reading, so that is dated to halfway between, as far as readings follow closely.
 func (d *restDetector) note(s sample) (changed bool) {
 	if s.Grid.Cols != d.named.Cols || s.Grid.Rows != d.named.Rows {
-		d.named = s.Grid.Clone()
+		d.named, d.marked = s.Grid.Clone(), sdk.Layers{}
 		d.disturb(s.at)
 	}
-	differs := !s.Grid.Equal(s.previous)
+	differs := !s.Grid.Equal(s.previous) || !s.Layers.Equal(d.layers)
 	if differs {
-		d.reading = s.at
+		d.reading, d.layers = s.at, s.Layers
 		d.serial++
 	}
 	changed = differs || s.Motion > 0
 	if then := s.at.Add(-min(s.at.Sub(d.seen)/2, quickPoll)); changed && then.After(d.pixels) {
 		d.pixels = then
 	}
-	for i, p := range s.Grid.Pieces {
-		if p != sdk.Unknown && p != d.named.Pieces[i] {
-			d.named.Pieces[i], d.names = p, s.at
+	renamed := update(d.named, s.Grid, sdk.Unknown)
+	for layer, marks := range s.Layers {
+		if d.marked[layer].Rows == 0 {
+			d.marked[layer] = sdk.NewGrid(marks.Cols, marks.Rows)
 		}
+		renamed = update(d.marked[layer], marks, sdk.Empty) || renamed
 	}
-	if s.Refusal != "" {
+	if renamed || s.Refusal != "" {
 		d.names = s.at
 	}
 	d.seen = s.at
 	return changed
 }
 
-// fits reports whether a grid is the one that the game expects.
-func fits(grid sdk.Grid, wait sdk.Wait) bool {
-	return grid.Cols == wait.Expect.Cols && !grid.Equal(wait.Unlike) &&
-		slices.EqualFunc(grid.Pieces, wait.Expect.Pieces, func(p, want sdk.Piece) bool { return p == want || want == sdk.Unknown })
+// update copies all but the blank cells of a grid into last, and reports whether that changed it.
+func update(last, grid sdk.Grid, blank sdk.Piece) (changed bool) {
+	for i, p := range grid.Pieces {
+		if p != blank && p != last.Pieces[i] {
+			last.Pieces[i], changed = p, true
+		}
+	}
+	return changed
+}
+
+// fits reports whether a reading is the one that the game expects.
+func fits(r policy.Reading, wait sdk.Wait) bool {
+	return r.Grid.Cols == wait.Expect.Cols && !wait.Skips(r.Grid, r.Layers) &&
+		slices.EqualFunc(r.Grid.Pieces, wait.Expect.Pieces, func(p, want sdk.Piece) bool { return p == want || want == sdk.Unknown })
 }

@@ -17,6 +17,13 @@ func reading(grid sdk.Grid, motion float64) policy.Reading {
 	return policy.Reading{Reading: vision.Reading{Grid: grid, Motion: motion}}
 }
 
+// marked returns a still row of three with a cover over its middle.
+func marked(cover byte) policy.Reading {
+	r := reading(row("ABC"), 0)
+	r.Layers = sdk.Layers{sdk.Cover: row("." + string(cover) + ".")}
+	return r
+}
+
 func TestWhenABoardComesToRest(t *testing.T) {
 	const tick, settle = 10 * time.Millisecond, 60 * time.Millisecond
 	steady := func(r policy.Reading) func(int) policy.Reading { return func(int) policy.Reading { return r } }
@@ -34,6 +41,17 @@ func TestWhenABoardComesToRest(t *testing.T) {
 		"flickering": {
 			frame: func(n int) policy.Reading { return reading(row([]string{"ABC", "A?C"}[n%2]), 0.1) },
 			after: flickerTime,
+		},
+		"ice that breaks late": {frame: func(n int) policy.Reading { return marked("21"[min(n/5, 1)]) }, after: 4*tick + settle + tick},
+		"a flickering mark":    {frame: func(n int) policy.Reading { return marked("1."[n%2]) }, after: flickerTime},
+		"churning marks":       {frame: func(n int) policy.Reading { return marked("12"[n%2]) }, want: sdk.Moving, after: 1000 * tick},
+		"only a layer changed": {
+			frame: steady(marked('1')), after: tick,
+			wait: sdk.Wait{Unlike: row("ABC"), Expect: row("?BC"), ByLayers: true, UnlikeLayers: marked('2').Layers},
+		},
+		"no layer changed": {
+			frame: steady(marked('2')), after: settle,
+			wait: sdk.Wait{Unlike: row("ABC"), Expect: row("?BC"), ByLayers: true, UnlikeLayers: marked('2').Layers},
 		},
 		"overlaid": {frame: steady(policy.Reading{Reading: vision.Reading{Grid: row("???")}, Refusal: "covered"}), want: sdk.Unreadable, after: stallTime},
 		"churning": {

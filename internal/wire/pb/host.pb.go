@@ -215,6 +215,8 @@ type Wait struct {
 	Expect             *Grid                  `protobuf:"bytes,2,opt,name=expect,proto3" json:"expect,omitempty"`
 	TimeoutNanoseconds int64                  `protobuf:"varint,3,opt,name=timeout_nanoseconds,json=timeoutNanoseconds,proto3" json:"timeout_nanoseconds,omitempty"`
 	Glimpse            bool                   `protobuf:"varint,4,opt,name=glimpse,proto3" json:"glimpse,omitempty"`
+	ByLayers           bool                   `protobuf:"varint,5,opt,name=by_layers,json=byLayers,proto3" json:"by_layers,omitempty"`
+	UnlikeLayers       map[string]*Grid       `protobuf:"bytes,6,rep,name=unlike_layers,json=unlikeLayers,proto3" json:"unlike_layers,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields      protoimpl.UnknownFields
 	sizeCache          protoimpl.SizeCache
 }
@@ -277,11 +279,27 @@ func (x *Wait) GetGlimpse() bool {
 	return false
 }
 
+func (x *Wait) GetByLayers() bool {
+	if x != nil {
+		return x.ByLayers
+	}
+	return false
+}
+
+func (x *Wait) GetUnlikeLayers() map[string]*Grid {
+	if x != nil {
+		return x.UnlikeLayers
+	}
+	return nil
+}
+
 type Board struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Grid          *Grid                  `protobuf:"bytes,1,opt,name=grid,proto3" json:"grid,omitempty"`
 	Kinds         []*Kind                `protobuf:"bytes,2,rep,name=kinds,proto3" json:"kinds,omitempty"`
 	State         BoardState             `protobuf:"varint,3,opt,name=state,proto3,enum=gridpilot.v1.BoardState" json:"state,omitempty"`
+	Layers        map[string]*Grid       `protobuf:"bytes,4,rep,name=layers,proto3" json:"layers,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Readouts      map[string]*Readout    `protobuf:"bytes,5,rep,name=readouts,proto3" json:"readouts,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -337,6 +355,72 @@ func (x *Board) GetState() BoardState {
 	return BoardState_BOARD_STATE_AT_REST
 }
 
+func (x *Board) GetLayers() map[string]*Grid {
+	if x != nil {
+		return x.Layers
+	}
+	return nil
+}
+
+func (x *Board) GetReadouts() map[string]*Readout {
+	if x != nil {
+		return x.Readouts
+	}
+	return nil
+}
+
+type Readout struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Value         int64                  `protobuf:"zigzag64,1,opt,name=value,proto3" json:"value,omitempty"`
+	Total         int64                  `protobuf:"zigzag64,2,opt,name=total,proto3" json:"total,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Readout) Reset() {
+	*x = Readout{}
+	mi := &file_gridpilot_v1_host_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Readout) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Readout) ProtoMessage() {}
+
+func (x *Readout) ProtoReflect() protoreflect.Message {
+	mi := &file_gridpilot_v1_host_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Readout.ProtoReflect.Descriptor instead.
+func (*Readout) Descriptor() ([]byte, []int) {
+	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Readout) GetValue() int64 {
+	if x != nil {
+		return x.Value
+	}
+	return 0
+}
+
+func (x *Readout) GetTotal() int64 {
+	if x != nil {
+		return x.Total
+	}
+	return 0
+}
+
 type Gesture struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Cells         []*Point               `protobuf:"bytes,1,rep,name=cells,proto3" json:"cells,omitempty"`
@@ -348,7 +432,7 @@ type Gesture struct {
 
 func (x *Gesture) Reset() {
 	*x = Gesture{}
-	mi := &file_gridpilot_v1_host_proto_msgTypes[4]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -360,7 +444,7 @@ func (x *Gesture) String() string {
 func (*Gesture) ProtoMessage() {}
 
 func (x *Gesture) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_host_proto_msgTypes[4]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -373,7 +457,7 @@ func (x *Gesture) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Gesture.ProtoReflect.Descriptor instead.
 func (*Gesture) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{4}
+	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Gesture) GetCells() []*Point {
@@ -406,7 +490,7 @@ type Acted struct {
 
 func (x *Acted) Reset() {
 	*x = Acted{}
-	mi := &file_gridpilot_v1_host_proto_msgTypes[5]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -418,7 +502,7 @@ func (x *Acted) String() string {
 func (*Acted) ProtoMessage() {}
 
 func (x *Acted) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_host_proto_msgTypes[5]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -431,7 +515,7 @@ func (x *Acted) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Acted.ProtoReflect.Descriptor instead.
 func (*Acted) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{5}
+	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Acted) GetInterrupted() bool {
@@ -450,7 +534,7 @@ type SolverNames struct {
 
 func (x *SolverNames) Reset() {
 	*x = SolverNames{}
-	mi := &file_gridpilot_v1_host_proto_msgTypes[6]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -462,7 +546,7 @@ func (x *SolverNames) String() string {
 func (*SolverNames) ProtoMessage() {}
 
 func (x *SolverNames) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_host_proto_msgTypes[6]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -475,7 +559,7 @@ func (x *SolverNames) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SolverNames.ProtoReflect.Descriptor instead.
 func (*SolverNames) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{6}
+	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *SolverNames) GetNames() []string {
@@ -495,7 +579,7 @@ type OpenSolverRequest struct {
 
 func (x *OpenSolverRequest) Reset() {
 	*x = OpenSolverRequest{}
-	mi := &file_gridpilot_v1_host_proto_msgTypes[7]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -507,7 +591,7 @@ func (x *OpenSolverRequest) String() string {
 func (*OpenSolverRequest) ProtoMessage() {}
 
 func (x *OpenSolverRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_host_proto_msgTypes[7]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -520,7 +604,7 @@ func (x *OpenSolverRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OpenSolverRequest.ProtoReflect.Descriptor instead.
 func (*OpenSolverRequest) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{7}
+	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *OpenSolverRequest) GetSection() *Section {
@@ -546,7 +630,7 @@ type SolverId struct {
 
 func (x *SolverId) Reset() {
 	*x = SolverId{}
-	mi := &file_gridpilot_v1_host_proto_msgTypes[8]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -558,7 +642,7 @@ func (x *SolverId) String() string {
 func (*SolverId) ProtoMessage() {}
 
 func (x *SolverId) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_host_proto_msgTypes[8]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -571,7 +655,7 @@ func (x *SolverId) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SolverId.ProtoReflect.Descriptor instead.
 func (*SolverId) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{8}
+	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *SolverId) GetId() uint32 {
@@ -593,7 +677,7 @@ type OpenedSolver struct {
 
 func (x *OpenedSolver) Reset() {
 	*x = OpenedSolver{}
-	mi := &file_gridpilot_v1_host_proto_msgTypes[9]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -605,7 +689,7 @@ func (x *OpenedSolver) String() string {
 func (*OpenedSolver) ProtoMessage() {}
 
 func (x *OpenedSolver) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_host_proto_msgTypes[9]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -618,7 +702,7 @@ func (x *OpenedSolver) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OpenedSolver.ProtoReflect.Descriptor instead.
 func (*OpenedSolver) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{9}
+	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *OpenedSolver) GetSolver() *SolverId {
@@ -660,7 +744,7 @@ type AskRequest struct {
 
 func (x *AskRequest) Reset() {
 	*x = AskRequest{}
-	mi := &file_gridpilot_v1_host_proto_msgTypes[10]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -672,7 +756,7 @@ func (x *AskRequest) String() string {
 func (*AskRequest) ProtoMessage() {}
 
 func (x *AskRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_host_proto_msgTypes[10]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -685,7 +769,7 @@ func (x *AskRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AskRequest.ProtoReflect.Descriptor instead.
 func (*AskRequest) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{10}
+	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *AskRequest) GetSolver() *SolverId {
@@ -717,13 +801,14 @@ type View struct {
 	Status        string                 `protobuf:"bytes,4,opt,name=status,proto3" json:"status,omitempty"`
 	Done          int64                  `protobuf:"varint,5,opt,name=done,proto3" json:"done,omitempty"`
 	Total         int64                  `protobuf:"varint,6,opt,name=total,proto3" json:"total,omitempty"`
+	Layers        map[string]*Grid       `protobuf:"bytes,7,rep,name=layers,proto3" json:"layers,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *View) Reset() {
 	*x = View{}
-	mi := &file_gridpilot_v1_host_proto_msgTypes[11]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -735,7 +820,7 @@ func (x *View) String() string {
 func (*View) ProtoMessage() {}
 
 func (x *View) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_host_proto_msgTypes[11]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -748,7 +833,7 @@ func (x *View) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use View.ProtoReflect.Descriptor instead.
 func (*View) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{11}
+	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *View) GetGrid() *Grid {
@@ -793,6 +878,13 @@ func (x *View) GetTotal() int64 {
 	return 0
 }
 
+func (x *View) GetLayers() map[string]*Grid {
+	if x != nil {
+		return x.Layers
+	}
+	return nil
+}
+
 type Text struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Text          string                 `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
@@ -802,7 +894,7 @@ type Text struct {
 
 func (x *Text) Reset() {
 	*x = Text{}
-	mi := &file_gridpilot_v1_host_proto_msgTypes[12]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -814,7 +906,7 @@ func (x *Text) String() string {
 func (*Text) ProtoMessage() {}
 
 func (x *Text) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_host_proto_msgTypes[12]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -827,7 +919,7 @@ func (x *Text) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Text.ProtoReflect.Descriptor instead.
 func (*Text) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{12}
+	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Text) GetText() string {
@@ -849,7 +941,7 @@ type Tally struct {
 
 func (x *Tally) Reset() {
 	*x = Tally{}
-	mi := &file_gridpilot_v1_host_proto_msgTypes[13]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -861,7 +953,7 @@ func (x *Tally) String() string {
 func (*Tally) ProtoMessage() {}
 
 func (x *Tally) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_host_proto_msgTypes[13]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -874,7 +966,7 @@ func (x *Tally) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Tally.ProtoReflect.Descriptor instead.
 func (*Tally) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{13}
+	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Tally) GetMoves() int64 {
@@ -913,16 +1005,32 @@ const file_gridpilot_v1_host_proto_rawDesc = "" +
 	"\adetails\x18\x06 \x01(\fR\adetails\"X\n" +
 	"\x04Span\x12'\n" +
 	"\x0fmin_nanoseconds\x18\x01 \x01(\x03R\x0eminNanoseconds\x12'\n" +
-	"\x0fmax_nanoseconds\x18\x02 \x01(\x03R\x0emaxNanoseconds\"\xa9\x01\n" +
+	"\x0fmax_nanoseconds\x18\x02 \x01(\x03R\x0emaxNanoseconds\"\xe6\x02\n" +
 	"\x04Wait\x12*\n" +
 	"\x06unlike\x18\x01 \x01(\v2\x12.gridpilot.v1.GridR\x06unlike\x12*\n" +
 	"\x06expect\x18\x02 \x01(\v2\x12.gridpilot.v1.GridR\x06expect\x12/\n" +
 	"\x13timeout_nanoseconds\x18\x03 \x01(\x03R\x12timeoutNanoseconds\x12\x18\n" +
-	"\aglimpse\x18\x04 \x01(\bR\aglimpse\"\x89\x01\n" +
+	"\aglimpse\x18\x04 \x01(\bR\aglimpse\x12\x1b\n" +
+	"\tby_layers\x18\x05 \x01(\bR\bbyLayers\x12I\n" +
+	"\runlike_layers\x18\x06 \x03(\v2$.gridpilot.v1.Wait.UnlikeLayersEntryR\funlikeLayers\x1aS\n" +
+	"\x11UnlikeLayersEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12(\n" +
+	"\x05value\x18\x02 \x01(\v2\x12.gridpilot.v1.GridR\x05value:\x028\x01\"\xa4\x03\n" +
 	"\x05Board\x12&\n" +
 	"\x04grid\x18\x01 \x01(\v2\x12.gridpilot.v1.GridR\x04grid\x12(\n" +
 	"\x05kinds\x18\x02 \x03(\v2\x12.gridpilot.v1.KindR\x05kinds\x12.\n" +
-	"\x05state\x18\x03 \x01(\x0e2\x18.gridpilot.v1.BoardStateR\x05state\"\\\n" +
+	"\x05state\x18\x03 \x01(\x0e2\x18.gridpilot.v1.BoardStateR\x05state\x127\n" +
+	"\x06layers\x18\x04 \x03(\v2\x1f.gridpilot.v1.Board.LayersEntryR\x06layers\x12=\n" +
+	"\breadouts\x18\x05 \x03(\v2!.gridpilot.v1.Board.ReadoutsEntryR\breadouts\x1aM\n" +
+	"\vLayersEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12(\n" +
+	"\x05value\x18\x02 \x01(\v2\x12.gridpilot.v1.GridR\x05value:\x028\x01\x1aR\n" +
+	"\rReadoutsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12+\n" +
+	"\x05value\x18\x02 \x01(\v2\x15.gridpilot.v1.ReadoutR\x05value:\x028\x01\"5\n" +
+	"\aReadout\x12\x14\n" +
+	"\x05value\x18\x01 \x01(\x12R\x05value\x12\x14\n" +
+	"\x05total\x18\x02 \x01(\x12R\x05total\"\\\n" +
 	"\aGesture\x12)\n" +
 	"\x05cells\x18\x01 \x03(\v2\x13.gridpilot.v1.PointR\x05cells\x12\x12\n" +
 	"\x04drag\x18\x02 \x01(\bR\x04drag\x12\x12\n" +
@@ -945,14 +1053,18 @@ const file_gridpilot_v1_host_proto_rawDesc = "" +
 	"AskRequest\x12.\n" +
 	"\x06solver\x18\x01 \x01(\v2\x16.gridpilot.v1.SolverIdR\x06solver\x122\n" +
 	"\bposition\x18\x02 \x01(\v2\x16.gridpilot.v1.PositionR\bposition\x12,\n" +
-	"\x06budget\x18\x03 \x01(\v2\x14.gridpilot.v1.BudgetR\x06budget\"\xc5\x01\n" +
+	"\x06budget\x18\x03 \x01(\v2\x14.gridpilot.v1.BudgetR\x06budget\"\xcc\x02\n" +
 	"\x04View\x12&\n" +
 	"\x04grid\x18\x01 \x01(\v2\x12.gridpilot.v1.GridR\x04grid\x12(\n" +
 	"\x05kinds\x18\x02 \x03(\v2\x12.gridpilot.v1.KindR\x05kinds\x12)\n" +
 	"\x05moves\x18\x03 \x01(\v2\x13.gridpilot.v1.MovesR\x05moves\x12\x16\n" +
 	"\x06status\x18\x04 \x01(\tR\x06status\x12\x12\n" +
 	"\x04done\x18\x05 \x01(\x03R\x04done\x12\x14\n" +
-	"\x05total\x18\x06 \x01(\x03R\x05total\"\x1a\n" +
+	"\x05total\x18\x06 \x01(\x03R\x05total\x126\n" +
+	"\x06layers\x18\a \x03(\v2\x1e.gridpilot.v1.View.LayersEntryR\x06layers\x1aM\n" +
+	"\vLayersEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12(\n" +
+	"\x05value\x18\x02 \x01(\v2\x12.gridpilot.v1.GridR\x05value:\x028\x01\"\x1a\n" +
 	"\x04Text\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\"O\n" +
 	"\x05Tally\x12\x14\n" +
@@ -994,81 +1106,94 @@ func file_gridpilot_v1_host_proto_rawDescGZIP() []byte {
 }
 
 var file_gridpilot_v1_host_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_gridpilot_v1_host_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_gridpilot_v1_host_proto_msgTypes = make([]protoimpl.MessageInfo, 19)
 var file_gridpilot_v1_host_proto_goTypes = []any{
 	(BoardState)(0),           // 0: gridpilot.v1.BoardState
 	(*RunSetup)(nil),          // 1: gridpilot.v1.RunSetup
 	(*Span)(nil),              // 2: gridpilot.v1.Span
 	(*Wait)(nil),              // 3: gridpilot.v1.Wait
 	(*Board)(nil),             // 4: gridpilot.v1.Board
-	(*Gesture)(nil),           // 5: gridpilot.v1.Gesture
-	(*Acted)(nil),             // 6: gridpilot.v1.Acted
-	(*SolverNames)(nil),       // 7: gridpilot.v1.SolverNames
-	(*OpenSolverRequest)(nil), // 8: gridpilot.v1.OpenSolverRequest
-	(*SolverId)(nil),          // 9: gridpilot.v1.SolverId
-	(*OpenedSolver)(nil),      // 10: gridpilot.v1.OpenedSolver
-	(*AskRequest)(nil),        // 11: gridpilot.v1.AskRequest
-	(*View)(nil),              // 12: gridpilot.v1.View
-	(*Text)(nil),              // 13: gridpilot.v1.Text
-	(*Tally)(nil),             // 14: gridpilot.v1.Tally
-	(*Grid)(nil),              // 15: gridpilot.v1.Grid
-	(*Kind)(nil),              // 16: gridpilot.v1.Kind
-	(*Point)(nil),             // 17: gridpilot.v1.Point
-	(*Section)(nil),           // 18: gridpilot.v1.Section
-	(*Position)(nil),          // 19: gridpilot.v1.Position
-	(*Budget)(nil),            // 20: gridpilot.v1.Budget
-	(*Moves)(nil),             // 21: gridpilot.v1.Moves
-	(*Empty)(nil),             // 22: gridpilot.v1.Empty
-	(*Chord)(nil),             // 23: gridpilot.v1.Chord
-	(*Image)(nil),             // 24: gridpilot.v1.Image
+	(*Readout)(nil),           // 5: gridpilot.v1.Readout
+	(*Gesture)(nil),           // 6: gridpilot.v1.Gesture
+	(*Acted)(nil),             // 7: gridpilot.v1.Acted
+	(*SolverNames)(nil),       // 8: gridpilot.v1.SolverNames
+	(*OpenSolverRequest)(nil), // 9: gridpilot.v1.OpenSolverRequest
+	(*SolverId)(nil),          // 10: gridpilot.v1.SolverId
+	(*OpenedSolver)(nil),      // 11: gridpilot.v1.OpenedSolver
+	(*AskRequest)(nil),        // 12: gridpilot.v1.AskRequest
+	(*View)(nil),              // 13: gridpilot.v1.View
+	(*Text)(nil),              // 14: gridpilot.v1.Text
+	(*Tally)(nil),             // 15: gridpilot.v1.Tally
+	nil,                       // 16: gridpilot.v1.Wait.UnlikeLayersEntry
+	nil,                       // 17: gridpilot.v1.Board.LayersEntry
+	nil,                       // 18: gridpilot.v1.Board.ReadoutsEntry
+	nil,                       // 19: gridpilot.v1.View.LayersEntry
+	(*Grid)(nil),              // 20: gridpilot.v1.Grid
+	(*Kind)(nil),              // 21: gridpilot.v1.Kind
+	(*Point)(nil),             // 22: gridpilot.v1.Point
+	(*Section)(nil),           // 23: gridpilot.v1.Section
+	(*Position)(nil),          // 24: gridpilot.v1.Position
+	(*Budget)(nil),            // 25: gridpilot.v1.Budget
+	(*Moves)(nil),             // 26: gridpilot.v1.Moves
+	(*Empty)(nil),             // 27: gridpilot.v1.Empty
+	(*Chord)(nil),             // 28: gridpilot.v1.Chord
+	(*Image)(nil),             // 29: gridpilot.v1.Image
 }
 var file_gridpilot_v1_host_proto_depIdxs = []int32{
 	2,  // 0: gridpilot.v1.RunSetup.think:type_name -> gridpilot.v1.Span
-	15, // 1: gridpilot.v1.Wait.unlike:type_name -> gridpilot.v1.Grid
-	15, // 2: gridpilot.v1.Wait.expect:type_name -> gridpilot.v1.Grid
-	15, // 3: gridpilot.v1.Board.grid:type_name -> gridpilot.v1.Grid
-	16, // 4: gridpilot.v1.Board.kinds:type_name -> gridpilot.v1.Kind
-	0,  // 5: gridpilot.v1.Board.state:type_name -> gridpilot.v1.BoardState
-	17, // 6: gridpilot.v1.Gesture.cells:type_name -> gridpilot.v1.Point
-	18, // 7: gridpilot.v1.OpenSolverRequest.section:type_name -> gridpilot.v1.Section
-	9,  // 8: gridpilot.v1.OpenedSolver.solver:type_name -> gridpilot.v1.SolverId
-	9,  // 9: gridpilot.v1.AskRequest.solver:type_name -> gridpilot.v1.SolverId
-	19, // 10: gridpilot.v1.AskRequest.position:type_name -> gridpilot.v1.Position
-	20, // 11: gridpilot.v1.AskRequest.budget:type_name -> gridpilot.v1.Budget
-	15, // 12: gridpilot.v1.View.grid:type_name -> gridpilot.v1.Grid
-	16, // 13: gridpilot.v1.View.kinds:type_name -> gridpilot.v1.Kind
-	21, // 14: gridpilot.v1.View.moves:type_name -> gridpilot.v1.Moves
-	22, // 15: gridpilot.v1.Host.Setup:input_type -> gridpilot.v1.Empty
-	3,  // 16: gridpilot.v1.Host.Await:input_type -> gridpilot.v1.Wait
-	22, // 17: gridpilot.v1.Host.Capture:input_type -> gridpilot.v1.Empty
-	5,  // 18: gridpilot.v1.Host.Act:input_type -> gridpilot.v1.Gesture
-	23, // 19: gridpilot.v1.Host.Press:input_type -> gridpilot.v1.Chord
-	22, // 20: gridpilot.v1.Host.Restart:input_type -> gridpilot.v1.Empty
-	22, // 21: gridpilot.v1.Host.Solvers:input_type -> gridpilot.v1.Empty
-	8,  // 22: gridpilot.v1.Host.OpenSolver:input_type -> gridpilot.v1.OpenSolverRequest
-	11, // 23: gridpilot.v1.Host.Solve:input_type -> gridpilot.v1.AskRequest
-	9,  // 24: gridpilot.v1.Host.CloseSolver:input_type -> gridpilot.v1.SolverId
-	12, // 25: gridpilot.v1.Host.Show:input_type -> gridpilot.v1.View
-	13, // 26: gridpilot.v1.Host.Say:input_type -> gridpilot.v1.Text
-	14, // 27: gridpilot.v1.Host.Count:input_type -> gridpilot.v1.Tally
-	1,  // 28: gridpilot.v1.Host.Setup:output_type -> gridpilot.v1.RunSetup
-	4,  // 29: gridpilot.v1.Host.Await:output_type -> gridpilot.v1.Board
-	24, // 30: gridpilot.v1.Host.Capture:output_type -> gridpilot.v1.Image
-	6,  // 31: gridpilot.v1.Host.Act:output_type -> gridpilot.v1.Acted
-	6,  // 32: gridpilot.v1.Host.Press:output_type -> gridpilot.v1.Acted
-	6,  // 33: gridpilot.v1.Host.Restart:output_type -> gridpilot.v1.Acted
-	7,  // 34: gridpilot.v1.Host.Solvers:output_type -> gridpilot.v1.SolverNames
-	10, // 35: gridpilot.v1.Host.OpenSolver:output_type -> gridpilot.v1.OpenedSolver
-	21, // 36: gridpilot.v1.Host.Solve:output_type -> gridpilot.v1.Moves
-	22, // 37: gridpilot.v1.Host.CloseSolver:output_type -> gridpilot.v1.Empty
-	22, // 38: gridpilot.v1.Host.Show:output_type -> gridpilot.v1.Empty
-	22, // 39: gridpilot.v1.Host.Say:output_type -> gridpilot.v1.Empty
-	22, // 40: gridpilot.v1.Host.Count:output_type -> gridpilot.v1.Empty
-	28, // [28:41] is the sub-list for method output_type
-	15, // [15:28] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	20, // 1: gridpilot.v1.Wait.unlike:type_name -> gridpilot.v1.Grid
+	20, // 2: gridpilot.v1.Wait.expect:type_name -> gridpilot.v1.Grid
+	16, // 3: gridpilot.v1.Wait.unlike_layers:type_name -> gridpilot.v1.Wait.UnlikeLayersEntry
+	20, // 4: gridpilot.v1.Board.grid:type_name -> gridpilot.v1.Grid
+	21, // 5: gridpilot.v1.Board.kinds:type_name -> gridpilot.v1.Kind
+	0,  // 6: gridpilot.v1.Board.state:type_name -> gridpilot.v1.BoardState
+	17, // 7: gridpilot.v1.Board.layers:type_name -> gridpilot.v1.Board.LayersEntry
+	18, // 8: gridpilot.v1.Board.readouts:type_name -> gridpilot.v1.Board.ReadoutsEntry
+	22, // 9: gridpilot.v1.Gesture.cells:type_name -> gridpilot.v1.Point
+	23, // 10: gridpilot.v1.OpenSolverRequest.section:type_name -> gridpilot.v1.Section
+	10, // 11: gridpilot.v1.OpenedSolver.solver:type_name -> gridpilot.v1.SolverId
+	10, // 12: gridpilot.v1.AskRequest.solver:type_name -> gridpilot.v1.SolverId
+	24, // 13: gridpilot.v1.AskRequest.position:type_name -> gridpilot.v1.Position
+	25, // 14: gridpilot.v1.AskRequest.budget:type_name -> gridpilot.v1.Budget
+	20, // 15: gridpilot.v1.View.grid:type_name -> gridpilot.v1.Grid
+	21, // 16: gridpilot.v1.View.kinds:type_name -> gridpilot.v1.Kind
+	26, // 17: gridpilot.v1.View.moves:type_name -> gridpilot.v1.Moves
+	19, // 18: gridpilot.v1.View.layers:type_name -> gridpilot.v1.View.LayersEntry
+	20, // 19: gridpilot.v1.Wait.UnlikeLayersEntry.value:type_name -> gridpilot.v1.Grid
+	20, // 20: gridpilot.v1.Board.LayersEntry.value:type_name -> gridpilot.v1.Grid
+	5,  // 21: gridpilot.v1.Board.ReadoutsEntry.value:type_name -> gridpilot.v1.Readout
+	20, // 22: gridpilot.v1.View.LayersEntry.value:type_name -> gridpilot.v1.Grid
+	27, // 23: gridpilot.v1.Host.Setup:input_type -> gridpilot.v1.Empty
+	3,  // 24: gridpilot.v1.Host.Await:input_type -> gridpilot.v1.Wait
+	27, // 25: gridpilot.v1.Host.Capture:input_type -> gridpilot.v1.Empty
+	6,  // 26: gridpilot.v1.Host.Act:input_type -> gridpilot.v1.Gesture
+	28, // 27: gridpilot.v1.Host.Press:input_type -> gridpilot.v1.Chord
+	27, // 28: gridpilot.v1.Host.Restart:input_type -> gridpilot.v1.Empty
+	27, // 29: gridpilot.v1.Host.Solvers:input_type -> gridpilot.v1.Empty
+	9,  // 30: gridpilot.v1.Host.OpenSolver:input_type -> gridpilot.v1.OpenSolverRequest
+	12, // 31: gridpilot.v1.Host.Solve:input_type -> gridpilot.v1.AskRequest
+	10, // 32: gridpilot.v1.Host.CloseSolver:input_type -> gridpilot.v1.SolverId
+	13, // 33: gridpilot.v1.Host.Show:input_type -> gridpilot.v1.View
+	14, // 34: gridpilot.v1.Host.Say:input_type -> gridpilot.v1.Text
+	15, // 35: gridpilot.v1.Host.Count:input_type -> gridpilot.v1.Tally
+	1,  // 36: gridpilot.v1.Host.Setup:output_type -> gridpilot.v1.RunSetup
+	4,  // 37: gridpilot.v1.Host.Await:output_type -> gridpilot.v1.Board
+	29, // 38: gridpilot.v1.Host.Capture:output_type -> gridpilot.v1.Image
+	7,  // 39: gridpilot.v1.Host.Act:output_type -> gridpilot.v1.Acted
+	7,  // 40: gridpilot.v1.Host.Press:output_type -> gridpilot.v1.Acted
+	7,  // 41: gridpilot.v1.Host.Restart:output_type -> gridpilot.v1.Acted
+	8,  // 42: gridpilot.v1.Host.Solvers:output_type -> gridpilot.v1.SolverNames
+	11, // 43: gridpilot.v1.Host.OpenSolver:output_type -> gridpilot.v1.OpenedSolver
+	26, // 44: gridpilot.v1.Host.Solve:output_type -> gridpilot.v1.Moves
+	27, // 45: gridpilot.v1.Host.CloseSolver:output_type -> gridpilot.v1.Empty
+	27, // 46: gridpilot.v1.Host.Show:output_type -> gridpilot.v1.Empty
+	27, // 47: gridpilot.v1.Host.Say:output_type -> gridpilot.v1.Empty
+	27, // 48: gridpilot.v1.Host.Count:output_type -> gridpilot.v1.Empty
+	36, // [36:49] is the sub-list for method output_type
+	23, // [23:36] is the sub-list for method input_type
+	23, // [23:23] is the sub-list for extension type_name
+	23, // [23:23] is the sub-list for extension extendee
+	0,  // [0:23] is the sub-list for field type_name
 }
 
 func init() { file_gridpilot_v1_host_proto_init() }
@@ -1083,7 +1208,7 @@ func file_gridpilot_v1_host_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_gridpilot_v1_host_proto_rawDesc), len(file_gridpilot_v1_host_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   14,
+			NumMessages:   19,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

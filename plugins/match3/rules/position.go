@@ -31,7 +31,7 @@ var levelKeys = [...]string{RulesKey, KindsKey, GoalKey, MovesLeftKey, string(sd
 // LevelOf reads the level in a position, or says what is wrong with it. A bare grid is a level too.
 // Options that are not a level's are ignored, unless they look like a slip for one that is.
 func LevelOf(pos sdk.Position) (Level, error) {
-	err := checkGrid(pos.Grid, isLevelPiece,
+	err := checkGrid(pos.Grid, IsPiece,
 		"a letter for a kind, '.' for an empty cell, '#' for a wall, 1 to 9 for a crate, '*' for a rainbow, '@' for a drop or '?' for an unknown piece")
 	if err != nil {
 		return Level{}, err
@@ -47,7 +47,8 @@ func LevelOf(pos sdk.Position) (Level, error) {
 
 func isPlainPiece(p sdk.Piece) bool { return IsKind(p) || p == sdk.Empty || p == sdk.Unknown }
 
-func isLevelPiece(p sdk.Piece) bool {
+// IsPiece reports whether a level's grid may hold p.
+func IsPiece(p sdk.Piece) bool {
 	return isPlainPiece(p) || p == sdk.Wall || p == Rainbow || p == Drop || Blows(p) > 0
 }
 

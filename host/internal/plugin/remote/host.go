@@ -99,8 +99,12 @@ func (h *hostServer) Await(ctx context.Context, req *pb.Wait) (*pb.Board, error)
 	board, err := h.host.Await(ctx, sdk.Wait{
 		Unlike: toGrid(req.GetUnlike()), Expect: toGrid(req.GetExpect()),
 		Timeout: time.Duration(req.GetTimeoutNanoseconds()), Glimpse: req.GetGlimpse(),
+		ByLayers: req.GetByLayers(), UnlikeLayers: wire.MapValues[sdk.Layer](req.GetUnlikeLayers(), toGrid),
 	})
-	return &pb.Board{Grid: fromGrid(board.Grid), Kinds: wire.Map(board.Kinds, fromKind), State: pb.BoardState(board.State)}, err
+	return &pb.Board{
+		Grid: fromGrid(board.Grid), Kinds: wire.Map(board.Kinds, fromKind), State: pb.BoardState(board.State),
+		Layers: wire.MapValues[string](board.Layers, fromGrid), Readouts: wire.MapValues[string](board.Readouts, fromReadout),
+	}, err
 }
 
 func (h *hostServer) Capture(ctx context.Context, _ *pb.Empty) (*pb.Image, error) {
@@ -136,7 +140,7 @@ func (h *hostServer) Show(ctx context.Context, req *pb.View) (*pb.Empty, error) 
 		return nil, err
 	}
 	return &pb.Empty{}, h.host.Show(ctx, sdk.View{
-		Grid: toGrid(req.GetGrid()), Kinds: wire.Map(req.GetKinds(), toKind),
+		Grid: toGrid(req.GetGrid()), Layers: wire.MapValues[sdk.Layer](req.GetLayers(), toGrid), Kinds: wire.Map(req.GetKinds(), toKind),
 		Moves: moves, Status: req.GetStatus(), Done: int(req.GetDone()), Total: int(req.GetTotal()),
 	})
 }
@@ -208,4 +212,8 @@ func fromKind(k sdk.Kind) *pb.Kind {
 
 func toKind(m *pb.Kind) sdk.Kind {
 	return sdk.Kind{Piece: sdk.Piece(m.GetPiece()), Name: m.GetName(), Color: wire.ToColor(m.GetColor())}
+}
+
+func fromReadout(r sdk.Readout) *pb.Readout {
+	return &pb.Readout{Value: int64(r.Value), Total: int64(r.Total)}
 }

@@ -74,7 +74,7 @@ func play(t *testing.T, moves int, change func(*game)) (g *game, outcome sdk.Out
 		defer cancel()
 		start := time.Now()
 		var err error
-		outcome, err = Run(ctx, g.host, g.Settings)
+		outcome, err = Run(ctx, g.host, g.Settings, false)
 		if err != nil && !errors.Is(err, sdktest.ErrLimit) {
 			t.Fatal(err)
 		}

@@ -17,13 +17,13 @@ func (p *player) mayRestart() bool {
 }
 
 // onNoMove handles a board at rest that has no legal swap.
-func (p *player) onNoMove(ctx context.Context, grid sdk.Grid) (sdk.Board, error) {
+func (p *player) onNoMove(ctx context.Context, stuck sdk.Board) (sdk.Board, error) {
 	why, timeout := "no move left", p.Confirm
-	unknown := grid.Count(sdk.Unknown)
+	unknown := stuck.Grid.Count(sdk.Unknown)
 	if unknown > 0 {
 		// The last move may lie under a banner or a selection, so do not give the game up lightly.
 		why, timeout = fmt.Sprintf("no move left, with %d of the cells unknown", unknown), p.Wait
-		if gesture, ok := p.swapper.deselect(grid); ok {
+		if gesture, ok := p.swapper.deselect(p.watcher.level(stuck)); ok {
 			if err := p.host.Act(ctx, gesture); err != nil && !errors.Is(err, sdk.ErrInterrupted) {
 				return sdk.Board{}, err
 			}
@@ -34,12 +34,12 @@ func (p *player) onNoMove(ctx context.Context, grid sdk.Grid) (sdk.Board, error)
 		status, timeout = fmt.Sprintf("%s; waiting up to %v for a reshuffle", why, p.Wait), p.Wait
 		why = fmt.Sprintf("%s, and no reshuffle in %v", why, p.Wait)
 	}
-	if err := p.host.Show(ctx, sdk.View{Grid: grid, Status: status}); err != nil {
+	if err := p.host.Show(ctx, sdk.View{Grid: stuck.Grid, Layers: stuck.Layers, Status: status}); err != nil {
 		return sdk.Board{}, err
 	}
-	board, ok, err := p.watcher.awaitPlayable(ctx, grid, timeout)
+	board, ok, err := p.watcher.awaitPlayable(ctx, stuck, timeout)
 	if err == nil && !ok && board.State == sdk.Unreadable && timeout < p.Wait {
-		board, ok, err = p.watcher.awaitPlayable(ctx, grid, p.Wait) // a wipe, or the game's last screen
+		board, ok, err = p.watcher.awaitPlayable(ctx, stuck, p.Wait) // a wipe, or the game's last screen
 	}
 	if err != nil || ok {
 		return board, err

@@ -41,8 +41,8 @@ type player struct {
 	idleStarts int  // restarts since the game last took a move
 }
 
-// Run plays until the game is over or ctx ends.
-func Run(ctx context.Context, host sdk.Host, settings Settings) (sdk.Outcome, error) {
+// Run plays until the game is over or ctx ends. modern says that the game has the modern rules.
+func Run(ctx context.Context, host sdk.Host, settings Settings, modern bool) (sdk.Outcome, error) {
 	setup, err := host.Setup(ctx)
 	if err != nil {
 		return sdk.Outcome{}, err
@@ -60,7 +60,7 @@ func Run(ctx context.Context, host sdk.Host, settings Settings) (sdk.Outcome, er
 		solver:  backgroundSolver{host: host, engine: solver, seed: setup.Seed, setup: setup, setupAt: time.Now()},
 	}
 	defer p.solver.cancel()
-	p.watcher = watcher{host: host, timeout: settings.Confirm, onGlimpse: p.solver.start}
+	p.watcher = watcher{host: host, modern: modern, timeout: settings.Confirm, onGlimpse: p.solver.start}
 
 	board, err := p.watcher.next(ctx)
 	for err == nil {
@@ -80,20 +80,21 @@ func (p *player) turn(ctx context.Context, board sdk.Board) (sdk.Board, error) {
 	case sdk.Unreadable:
 		return p.onOverlay(ctx)
 	}
-	legal := rules.Swaps(board.Grid)
+	level := p.watcher.level(board)
+	legal := level.Swaps()
 	if len(legal) == 0 {
-		return p.onNoMove(ctx, board.Grid)
+		return p.onNoMove(ctx, board)
 	}
 
 	seen := time.Now()
-	p.solver.start(ctx, board.Grid)
+	p.solver.start(ctx, level)
 	moves, setup, err := p.solver.result()
 	if err != nil {
 		return board, err
 	}
 	p.setup = setup
 	swap, moves := p.swapper.choose(moves, legal)
-	view := sdk.View{Grid: board.Grid, Moves: moves, Status: "swapping " + swap.String()}
+	view := sdk.View{Grid: board.Grid, Layers: board.Layers, Moves: moves, Status: "swapping " + swap.String()}
 	if p.setup.DryRun {
 		view.Status = "would swap " + swap.String()
 	}
@@ -108,24 +109,28 @@ func (p *player) turn(ctx context.Context, board sdk.Board) (sdk.Board, error) {
 		}
 	}
 	if p.setup.DryRun {
-		return p.follow(ctx, board.Grid)
+		return p.follow(ctx, board)
 	}
-	return p.swap(ctx, board.Grid, swap)
+	if level.Combines(swap) && moves[0].Cells[0] == swap.B { // a combination goes off around its second cell
+		swap = swap.Reversed()
+	}
+	return p.swap(ctx, board, swap)
 }
 
 // swap makes a move, counts it as a move or a miss, and returns the next board.
-func (p *player) swap(ctx context.Context, before sdk.Grid, swap rules.Swap) (sdk.Board, error) {
-	if err := p.host.Act(ctx, p.swapper.gesture(before, swap)); errors.Is(err, sdk.ErrInterrupted) {
+func (p *player) swap(ctx context.Context, before sdk.Board, swap rules.Swap) (sdk.Board, error) {
+	level := p.watcher.level(before)
+	if err := p.host.Act(ctx, p.swapper.gesture(level, swap)); errors.Is(err, sdk.ErrInterrupted) {
 		return p.watcher.next(ctx)
 	} else if err != nil {
 		return sdk.Board{}, err
 	}
-	board, changed, err := p.watcher.awaitChange(ctx, before, predict(before, swap), p.Confirm)
+	board, changed, err := p.watcher.awaitChange(ctx, before, predict(level, swap), p.Confirm)
 	switch {
 	case err != nil:
 		return board, err
 	case changed:
-		p.swapper.taken(before, board.Grid)
+		p.swapper.taken(before.Grid, board.Grid)
 		p.played, p.idleStarts = true, 0
 		return board, p.host.Count(ctx, sdk.Tally{Moves: 1})
 	}
@@ -143,12 +148,12 @@ func (p *player) swap(ctx context.Context, before sdk.Grid, swap rules.Swap) (sd
 }
 
 // follow counts the move that a dry run has shown, and waits for someone else to play.
-func (p *player) follow(ctx context.Context, shown sdk.Grid) (sdk.Board, error) {
+func (p *player) follow(ctx context.Context, shown sdk.Board) (sdk.Board, error) {
 	if err := p.host.Count(ctx, sdk.Tally{Moves: 1}); err != nil {
 		return sdk.Board{}, err
 	}
 	still := 3 * p.Confirm
-	board, changed, err := p.watcher.awaitChange(ctx, shown, sdk.Grid{}, still)
+	board, changed, err := p.watcher.awaitChange(ctx, shown, sdk.Board{}, still)
 	if err == nil && !changed {
 		err = end(sdk.Finished, "dry run: the board has not changed for %v", still)
 	}

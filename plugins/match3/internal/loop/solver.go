@@ -6,6 +6,7 @@ import (
 	"hash/fnv"
 	"time"
 
+	"github.com/gridpilot/gridpilot/plugins/match3/rules"
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
@@ -26,25 +27,27 @@ type backgroundSolver struct {
 }
 
 type job struct {
-	grid   sdk.Grid
-	cancel context.CancelFunc
-	done   chan struct{}
-	moves  []sdk.Move
-	err    error
+	position string
+	cancel   context.CancelFunc
+	done     chan struct{}
+	moves    []sdk.Move
+	err      error
 }
 
 // start begins to solve a board, and cancels the work on any other.
-func (s *backgroundSolver) start(ctx context.Context, grid sdk.Grid) {
-	if s.job != nil && s.job.grid.Equal(grid) {
+func (s *backgroundSolver) start(ctx context.Context, level rules.Level) {
+	pos := level.Position()
+	text := pos.String()
+	if s.job != nil && s.job.position == text {
 		return
 	}
 	s.cancel()
 	ctx, cancel := context.WithCancel(ctx)
-	j := &job{grid: grid, cancel: cancel, done: make(chan struct{})}
+	j := &job{position: text, cancel: cancel, done: make(chan struct{})}
 	s.job = j
 	go func() {
 		defer close(j.done)
-		j.moves, j.err = s.engine.Solve(ctx, sdk.Position{Grid: grid}, sdk.Budget{Seed: s.seedFor(grid)})
+		j.moves, j.err = s.engine.Solve(ctx, pos, sdk.Budget{Seed: s.seedFor(level.Grid)})
 		if j.err == nil {
 			j.err = s.refreshSetup(ctx)
 		}

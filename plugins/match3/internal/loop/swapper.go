@@ -104,14 +104,14 @@ func (s *swapper) choose(moves []sdk.Move, legal []rules.Swap) (rules.Swap, []sd
 // A selection left by an earlier try would turn the first click into a deselection, or into
 // another swap. A click far from both moves that selection to where it does no harm. A drag is
 // repeated from its other end, where such a selection only helps.
-func (s *swapper) gesture(g sdk.Grid, swap rules.Swap) sdk.Gesture {
+func (s *swapper) gesture(level rules.Level, swap rules.Swap) sdk.Gesture {
 	t := s.technique()
 	cells := []sdk.Cell{swap.A, swap.B}
 	if t.drag && slices.Equal(s.touched, cells) {
 		slices.Reverse(cells)
 	}
 	if !t.drag && s.touched != nil {
-		if far, ok := farFrom(g, append(s.touched, cells...)); ok {
+		if far, ok := farFrom(level, append(s.touched, cells...)); ok {
 			cells = slices.Insert(cells, 0, far)
 		}
 	}
@@ -120,8 +120,8 @@ func (s *swapper) gesture(g sdk.Grid, swap rules.Swap) sdk.Gesture {
 }
 
 // deselect returns a click that takes the selection off the cells last touched, if there may be one.
-func (s *swapper) deselect(g sdk.Grid) (sdk.Gesture, bool) {
-	far, ok := farFrom(g, s.touched)
+func (s *swapper) deselect(level rules.Level) (sdk.Gesture, bool) {
+	far, ok := farFrom(level, s.touched)
 	if s.touched == nil || !ok {
 		return sdk.Gesture{}, false
 	}
@@ -130,10 +130,12 @@ func (s *swapper) deselect(g sdk.Grid) (sdk.Gesture, bool) {
 }
 
 // farFrom returns an ordinary piece that neither is nor borders on any of the cells.
-func farFrom(g sdk.Grid, cells []sdk.Cell) (sdk.Cell, bool) {
-	for i, p := range g.Pieces {
-		far := sdk.Cell{X: i % g.Cols, Y: i / g.Cols}
-		if rules.IsKind(p) && !slices.ContainsFunc(cells, func(c sdk.Cell) bool { return rules.Distance(c, far) < 2 }) {
+// A covered piece cannot be selected, and in some games a click sets a special one off.
+func farFrom(level rules.Level, cells []sdk.Cell) (sdk.Cell, bool) {
+	for i, p := range level.Grid.Pieces {
+		far := sdk.Cell{X: i % level.Grid.Cols, Y: i / level.Grid.Cols}
+		ordinary := rules.IsKind(p) && level.Special.At(far) == sdk.Empty && level.Cover.At(far) == sdk.Empty
+		if ordinary && !slices.ContainsFunc(cells, func(c sdk.Cell) bool { return rules.Distance(c, far) < 2 }) {
 			return far, true
 		}
 	}
@@ -142,6 +144,7 @@ func farFrom(g sdk.Grid, cells []sdk.Cell) (sdk.Cell, bool) {
 
 // missed notes that the game did not take a swap.
 func (s *swapper) missed(swap rules.Swap) {
+	swap, _ = rules.SwapOf(swap.Move(0)) // in reading order
 	s.misses++
 	s.refused[swap]++
 }

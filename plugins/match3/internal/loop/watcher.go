@@ -18,11 +18,20 @@ const maxFlickers = 3
 // host's time-outs where it can, as those leave out the time in which the person has the mouse.
 type watcher struct {
 	host    sdk.Host
+	modern  bool
 	timeout time.Duration
 	// onGlimpse is called with a moving board that is likely to come to rest as it is.
-	onGlimpse func(context.Context, sdk.Grid)
+	onGlimpse func(context.Context, rules.Level)
 	// last is the latest board that was taken to be at rest.
-	last sdk.Grid
+	last sdk.Board
+}
+
+func (w *watcher) level(board sdk.Board) rules.Level { return levelOf(board, w.modern) }
+
+// unlike returns the wait, passing over boards with the pieces and the marks of this one.
+func unlike(wait sdk.Wait, board sdk.Board) sdk.Wait {
+	wait.Unlike, wait.UnlikeLayers, wait.ByLayers = board.Grid, board.Layers, true
+	return wait
 }
 
 // next returns the next board at rest, or after the timeout whatever else is there.
@@ -34,17 +43,17 @@ func (w *watcher) next(ctx context.Context) (sdk.Board, error) {
 func (w *watcher) await(ctx context.Context, wait sdk.Wait) (sdk.Board, error) {
 	board, err := w.awaitStill(ctx, wait)
 	for flickers := 0; err == nil && board.State == sdk.AtRest && w.hasNewRun(board.Grid) && flickers < maxFlickers; {
-		first := board.Grid
-		board, err = w.awaitStill(ctx, sdk.Wait{Unlike: first, Expect: wait.Expect, Timeout: 2 * w.timeout})
-		if board.Grid.Equal(first) {
+		next := unlike(sdk.Wait{Expect: wait.Expect, Timeout: 2 * w.timeout}, board)
+		board, err = w.awaitStill(ctx, next)
+		if next.Skips(board.Grid, board.Layers) {
 			break
 		}
-		if differences(first, board.Grid) == 0 {
+		if differences(next.Unlike, board.Grid) == 0 {
 			flickers++
 		}
 	}
 	if err == nil && board.State == sdk.AtRest {
-		w.last = board.Grid
+		w.last = board
 	}
 	return board, err
 }
@@ -52,7 +61,7 @@ func (w *watcher) await(ctx context.Context, wait sdk.Wait) (sdk.Board, error) {
 // hasNewRun reports whether g has a run that is about to vanish. A run that was on the last board
 // at rest is not: it is a quirk of the game, or of the palette.
 func (w *watcher) hasNewRun(g sdk.Grid) bool {
-	old := rules.Runs(w.last)
+	old := rules.Runs(w.last.Grid)
 	return slices.ContainsFunc(rules.Runs(g), func(run rules.Run) bool {
 		return !slices.ContainsFunc(old, func(r rules.Run) bool { return slices.Equal(r, run) })
 	})
@@ -66,82 +75,50 @@ func (w *watcher) awaitStill(ctx context.Context, wait sdk.Wait) (sdk.Board, err
 		if err != nil || board.State != sdk.Moving {
 			return board, err
 		}
-		if !board.Grid.Equal(wait.Unlike) && w.looksFinal(board.Grid) {
-			w.onGlimpse(ctx, board.Grid)
+		if level := w.level(board); !board.Grid.Equal(wait.Unlike) && w.looksFinal(level) {
+			w.onGlimpse(ctx, level)
 		}
 	}
 }
 
-func (w *watcher) looksFinal(g sdk.Grid) bool {
-	return g.Count(sdk.Unknown) <= w.last.Count(sdk.Unknown) && !w.hasNewRun(g) && len(rules.Swaps(g)) > 0
+func (w *watcher) looksFinal(level rules.Level) bool {
+	return level.Grid.Count(sdk.Unknown) <= w.last.Grid.Count(sdk.Unknown) && !w.hasNewRun(level.Grid) && len(level.Swaps()) > 0
 }
 
 // awaitChange waits for a move to be played on before, and reports whether one was.
-func (w *watcher) awaitChange(ctx context.Context, before, expect sdk.Grid, timeout time.Duration) (sdk.Board, bool, error) {
-	wait := sdk.Wait{Unlike: before, Expect: expect, Timeout: timeout}
+func (w *watcher) awaitChange(ctx context.Context, before, expect sdk.Board, timeout time.Duration) (sdk.Board, bool, error) {
+	wait := unlike(sdk.Wait{Expect: expect.Grid, Timeout: timeout}, before)
 	for flickers := 0; ; {
 		board, err := w.await(ctx, wait)
 		switch {
 		case err != nil:
 			return board, false, err
-		case board.State != sdk.AtRest || played(before, board.Grid, expect):
+		case board.State != sdk.AtRest || played(before, board, expect):
 			return board, true, nil // a wipe or a dialog is the game's answer too
-		case board.Grid.Equal(wait.Unlike) || flickers == maxFlickers:
+		case wait.Skips(board.Grid, board.Layers) || flickers == maxFlickers:
 			return board, false, nil
 		}
 		flickers++
-		wait.Unlike = board.Grid
+		wait = unlike(wait, board)
 	}
 }
 
 // awaitPlayable waits for a board other than old that has a legal swap, and reports whether one came.
-func (w *watcher) awaitPlayable(ctx context.Context, old sdk.Grid, timeout time.Duration) (sdk.Board, bool, error) {
-	wait := sdk.Wait{Unlike: old, Timeout: timeout}
-	for {
+func (w *watcher) awaitPlayable(ctx context.Context, old sdk.Board, timeout time.Duration) (sdk.Board, bool, error) {
+	first := unlike(sdk.Wait{Timeout: timeout}, old)
+	for wait := first; ; {
 		start := time.Now()
 		board, err := w.await(ctx, wait)
 		if err != nil {
 			return board, false, err
 		}
-		if board.State == sdk.AtRest && !board.Grid.Equal(old) && len(rules.Swaps(board.Grid)) > 0 {
+		if board.State == sdk.AtRest && !first.Skips(board.Grid, board.Layers) && len(w.level(board).Swaps()) > 0 {
 			return board, true, nil
 		}
-		wait.Unlike = board.Grid
+		wait = unlike(wait, board)
 		wait.Timeout -= time.Since(start)
 		if wait.Timeout <= 0 || board.State != sdk.AtRest {
 			return board, false, nil
 		}
 	}
-}
-
-// predict returns what the rules say of the board after a swap. New pieces are unknown.
-func predict(g sdk.Grid, swap rules.Swap) sdk.Grid {
-	after, _ := rules.Play(g, swap, nil)
-	for i, p := range after.Pieces {
-		if p == sdk.Empty {
-			after.Pieces[i] = sdk.Unknown
-		}
-	}
-	return after
-}
-
-// played reports whether after is more than before with a selection on it, which may make one
-// cell read as another kind. A move can change a single cell too, but then as the rules expect.
-func played(before, after, expect sdk.Grid) bool {
-	n := differences(before, after)
-	return n > 1 || n == 1 && differences(expect, after) == 0
-}
-
-// differences counts the cells that are known on both boards and differ.
-func differences(a, b sdk.Grid) int {
-	if a.Cols != b.Cols || a.Rows != b.Rows {
-		return len(b.Pieces)
-	}
-	n := 0
-	for i, p := range a.Pieces {
-		if q := b.Pieces[i]; p != q && p != sdk.Unknown && q != sdk.Unknown {
-			n++
-		}
-	}
-	return n
 }
