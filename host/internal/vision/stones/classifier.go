@@ -29,6 +29,10 @@ type look struct {
 	tone  patch.Tone
 	// reach is how far a bin may be from the look and still vote for it.
 	reach int32
+	// face is the radius of a stone without its shadow or halo, in cells.
+	face float64
+	// faceCover is the share of the outer ring that the face inks.
+	faceCover float64
 }
 
 // New returns a classifier for cells of about pitch pixels on that bare board. kinds holds the looks of
@@ -68,30 +72,60 @@ func (e *Classifier) newLook(p *patch.Pixels, kind int) *look {
 	l.core.unframe(&e.usualRange)
 	l.shape.Set(p, e.pitch)
 	l.tone = l.body()
-	l.reach = min(max(l.tone.Minus(e.usualRange.Mid[tintBins[0]]).Size()*2/5, 12), 45)
+	contrast := l.tone.Minus(e.usualRange.Mid[tintBins[0]]).Size()
+	l.reach = min(max(contrast*2/5, 12), 45)
+	l.face = l.radius(contrast / 2)
+	for _, bin := range zone {
+		if bin.ring == outer && bin.radius <= l.face && l.ink[bin.at] > 0 {
+			l.faceCover += 1 / ringSize[outer]
+		}
+	}
 	return l
+}
+
+// faces are radii that part the zone's outer bins into circles.
+var faces = [...]float64{0.33, 0.39, 0.44, 0.5}
+
+// radius returns how far out most bins stay within reach of the stone's tone.
+func (l *look) radius(reach int32) float64 {
+	for i, face := range faces[1:] {
+		lead := 0
+		for _, bin := range zone {
+			switch {
+			case bin.radius <= faces[i] || bin.radius > face:
+			case l.tones[bin.at].Minus(l.tone).Size() <= reach:
+				lead++
+			default:
+				lead--
+			}
+		}
+		if lead <= 0 {
+			return faces[i]
+		}
+	}
+	return faces[len(faces)-1]
 }
 
 // support is the share of a stone's bins that the mark agrees with.
 func (l *look) support(m *mark) float64 {
 	// Under a large cross, only the shoulders of a stone are left to vote.
-	var votes, total, shoulderVotes, shoulders int32
+	var votes, total, shoulderVotes, shoulderTotal int32
 	for _, bin := range zone {
-		if l.ink[bin.at] == 0 {
+		if l.ink[bin.at] == 0 || bin.radius > l.face {
 			continue
 		}
 		shoulder := int32(0)
 		if bin.slant > 0.25 {
 			shoulder = 1
 		}
-		total, shoulders = total+bin.vote, shoulders+shoulder
+		total, shoulderTotal = total+bin.vote, shoulderTotal+shoulder
 		tone := m.tones[bin.at]
 		if tone.Minus(l.tone).Size() <= l.reach || m.ink[bin.at] > 0 && l.tones[bin.at].Minus(l.tone).Size() < 90 &&
 			tone.Beyond(l.shape.Lo[bin.at], l.shape.Hi[bin.at]).Size() <= l.reach*2/3 {
 			votes, shoulderVotes = votes+bin.vote, shoulderVotes+shoulder
 		}
 	}
-	return max(float64(votes)/float64(max(total, 1)), 0.6*float64(shoulderVotes)/float64(max(shoulders, 8)))
+	return max(float64(votes)/float64(max(total, 1)), 0.6*float64(shoulderVotes)/float64(max(shoulderTotal, 8)))
 }
 
 // fit runs from 1 for a perfect match down to 0 and below for none.
@@ -99,7 +133,7 @@ func (l *look) fit(m *mark) float64 {
 	if !l.solid() {
 		return 1 - l.penGap(m)
 	}
-	if m.cover[inner] < 0.5 || m.cover[outer] < 0.6*l.cover[outer] {
+	if m.cover[inner] < 0.5 || m.cover[outer] < 0.6*l.faceCover {
 		return -1
 	}
 	const least = 0.25

@@ -34,7 +34,7 @@ type zoneBin struct {
 	// vote is largest on the diagonals of a stone, where marks and lines are least likely.
 	vote int32
 	// edge is how far out the bin is along the nearer axis, and slant along the other.
-	edge, slant float64
+	edge, slant, radius float64
 }
 
 // zone lists the bins that belong to a cell's own piece even if its neighbours are oversized.
@@ -46,7 +46,7 @@ var zone, ringSize = func() (bins []zoneBin, size [rings]float64) {
 		if r > 0.5 || math.Hypot(1-long, short) < 0.735 && r > 0.25 || long > 0.3 && short < 0.28 {
 			continue
 		}
-		bin := zoneBin{at: i, ring: outer, quadrant: i%patch.Side/6 + i/patch.Side/6*2, vote: 2, edge: long, slant: short}
+		bin := zoneBin{at: i, ring: outer, quadrant: i%patch.Side/6 + i/patch.Side/6*2, vote: 2, edge: long, slant: short, radius: r}
 		switch {
 		case r < 0.15:
 			bin.ring, bin.vote = hub, 1
@@ -64,6 +64,9 @@ var zone, ringSize = func() (bins []zoneBin, size [rings]float64) {
 // tintBins lie outside most pieces but inside a cell's border.
 var tintBins = [4]int{patch.Side + 1, 2*patch.Side - 2, patch.Bins - 2*patch.Side + 1, patch.Bins - patch.Side - 2}
 
+// shoulders lie on the diagonals, as far out as the smallest stones reach.
+var shoulders = [4]int{3*patch.Side + 3, 3*patch.Side + 8, 8*patch.Side + 3, 8*patch.Side + 8}
+
 // A mark is what a cell shows over the bare board.
 type mark struct {
 	tones patch.Tones
@@ -79,6 +82,8 @@ type mark struct {
 	balance float64
 	// aside is the share of the ink that lies clear of the middle row and column.
 	aside float64
+	// round says that the inner ring is inked on the axes much as on the diagonals, unlike a cross.
+	round bool
 }
 
 func (m *mark) set(p *patch.Pixels, bare *patch.Envelope) {
@@ -121,8 +126,8 @@ func (m *mark) unframe(bare *patch.Envelope) {
 func (m *mark) measure(bare *patch.Envelope, tint patch.Tone, reach float64) {
 	m.tint, m.cover, m.mass, m.pen, m.peak, m.balance = tint, [rings]float64{}, [rings]float64{}, [3]float64{}, 0, 0
 	var quadrants [4]int32
-	var aside int32
-	m.aside = 0
+	var aside, onAxes, offAxes int32
+	m.aside, m.round = 0, false
 	down, up := tint.Min(patch.Tone{}), tint.Max(patch.Tone{})
 	for _, bin := range zone {
 		tone := m.tones[bin.at]
@@ -139,6 +144,11 @@ func (m *mark) measure(bare *patch.Envelope, tint patch.Tone, reach float64) {
 			aside += ink
 		}
 		d := tone.Minus(bare.Mid[bin.at]).Minus(tint)
+		if bin.ring == inner && bin.slant < 0.1 {
+			onAxes += d.Size()
+		} else if bin.ring == inner {
+			offAxes += d.Size()
+		}
 		m.pen[0] += float64(d.L * ink)
 		m.pen[1] += float64(d.A * ink)
 		m.pen[2] += float64(d.B * ink)
@@ -148,6 +158,7 @@ func (m *mark) measure(bare *patch.Envelope, tint patch.Tone, reach float64) {
 	}
 	m.balance = float64(min(quadrants[0], quadrants[1], quadrants[2], quadrants[3])) / float64(max(quadrants[0], quadrants[1], quadrants[2], quadrants[3]))
 	m.aside = float64(aside) / float64(quadrants[0]+quadrants[1]+quadrants[2]+quadrants[3])
+	m.round = 3*onAxes > offAxes
 	length := max(math.Sqrt(dot(m.pen, m.pen)), 1)
 	for i := range m.pen {
 		m.pen[i] /= length
@@ -161,7 +172,7 @@ func (m *mark) amount() float64 { return (m.mass[inner] + 2*m.mass[outer]) / 3 }
 
 // solid reports whether the mark is a disc rather than strokes.
 func (m *mark) solid() bool {
-	return m.cover[hub] > 0.4 && m.cover[inner] > 0.85 && m.cover[outer] > 0.4
+	return m.cover[hub] > 0.4 && m.cover[inner] > 0.85 && (m.cover[outer] > 0.4 || m.round)
 }
 
 // pieceLike reports whether the mark is strong and centred enough to be a piece, and more than
@@ -185,22 +196,20 @@ func (m *mark) penGap(other *mark) float64 {
 	return max(angle/leeway, math.Abs(m.hollowness()-other.hollowness())/0.45, weight/1.8)
 }
 
-// body returns the commonest tone of a stone.
+// body returns the commonest tone of a stone. It is that of a shoulder, since the middle may bear
+// a number or a last-move mark, and what lies further out may be a halo.
 func (m *mark) body() patch.Tone {
 	var best patch.Tone
 	most := int32(-1)
-	for _, a := range zone {
-		if m.ink[a.at] == 0 {
-			continue
-		}
+	for _, a := range shoulders {
 		var votes int32
 		for _, b := range zone {
 			if m.ink[b.at] > 0 {
-				votes += b.vote * b.vote * max(50-m.tones[a.at].Minus(m.tones[b.at]).Size(), 0)
+				votes += b.vote * b.vote * max(50-m.tones[a].Minus(m.tones[b.at]).Size(), 0)
 			}
 		}
 		if votes > most {
-			best, most = m.tones[a.at], votes
+			best, most = m.tones[a], votes
 		}
 	}
 	return best

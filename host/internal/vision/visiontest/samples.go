@@ -39,6 +39,9 @@ type Set struct {
 	Layout vision.Layout
 	// Lessons are the shots to learn from, and Exams the others.
 	Lessons, Exams []Shot
+	// Cuts are whole screens on which the picture's edge or a cover hides part of the board. A finder
+	// may give no board for one, a board marked as cut, or the true grid.
+	Cuts []*image.RGBA
 }
 
 // Pictures returns those of the lessons.

@@ -18,14 +18,20 @@ type stoneGame struct {
 	paints                 [2]sketch.Paint
 	radius                 float64
 	lastMark               string
+	// under, if it is set, draws what lies beneath a stone at x, y: its shadow or its halo.
+	under func(c sketch.Canvas, x, y float64, last bool)
+}
+
+func ruledSize(d sketch.Dice) (cols, rows int) {
+	cols = []int{15, 15, 15, 19, 19, 13, 9, 20, d.From(7, 26)}[d.IntN(9)]
+	if d.Chance(0.1) {
+		return cols, min(max(cols+d.From(-4, 4), 7), 26)
+	}
+	return cols, cols
 }
 
 func generateStones(d sketch.Dice) Set {
-	cols := []int{15, 15, 15, 19, 19, 13, 9, 20, d.From(7, 26)}[d.IntN(9)]
-	rows := cols
-	if d.Chance(0.1) {
-		rows = min(max(cols+d.From(-4, 4), 7), 26)
-	}
+	cols, rows := ruledSize(d)
 	g := &stoneGame{stage: newStage(d, cols, rows, 1), pens: d.Chance(0.3), glossy: d.Chance(0.6), radius: d.Between(0.38, 0.49)}
 	g.paints = [2]sketch.Paint{sketch.Black.Lit(d.Between(0, 0.15)), sketch.White.Lit(-d.Between(0, 0.08))}
 	g.lastMark = []string{"none", "dot", "ring", "cross", "frame"}[d.IntN(5)]
@@ -44,10 +50,15 @@ func generateStones(d sketch.Dice) Set {
 	}
 	crossings := !g.pens && d.Chance(0.8)
 	g.drawBoard(board, crossings)
+	return g.play(crossings)
+}
+
+// play returns the shots of some games on the board that has been drawn.
+func (g *stoneGame) play(crossings bool) Set {
 	set := Set{Looks: Stones, Layout: g.layout()}
 	set.Name = fmt.Sprintf("stones %s crossings %v pens %v numbered %v last %s", g.about, crossings, g.pens, g.numbered, g.lastMark)
-	set.Lessons = []Shot{g.shot("1", 0), g.shot("2", d.From(4, 12))}
-	set.Exams = []Shot{g.shot("3", d.From(13, max(cols*rows/3, 14))), g.shot("4", 1)}
+	set.Lessons = []Shot{g.shot("1", 0), g.shot("2", g.From(4, 12))}
+	set.Exams = []Shot{g.shot("3", g.From(13, max(g.cols*g.rows/3, 14))), g.shot("4", 1)}
 	middle := sketch.Canvas{RGBA: set.Exams[0].Picture}
 	set.Exams = append(set.Exams, g.covered(middle), g.paused(middle))
 	return set
@@ -73,7 +84,13 @@ func (g *stoneGame) drawBoard(board sketch.Paint, crossings bool) {
 	for y := inset; y <= rows; y++ {
 		rule(g.box(inset, y, cols-inset, y))
 	}
-	if crossings && g.Chance(0.7) {
+	g.annotate(ink, inset)
+}
+
+// annotate may add star points and coordinates. inset is how far inside the region the outer lines lie.
+func (g *stoneGame) annotate(ink sketch.Paint, inset float64) {
+	cols, rows := float64(g.cols), float64(g.rows)
+	if inset > 0 && g.Chance(0.7) {
 		for _, star := range [][2]float64{{3, 3}, {cols - 4, 3}, {3, rows - 4}, {cols - 4, rows - 4}, {math.Floor(cols / 2), math.Floor(rows / 2)}} {
 			x, y := g.at(star[0]+0.5, star[1]+0.5)
 			g.Stamp(x, y, g.width, 0.2, func(x, y float64) (sketch.Paint, float64) { return ink, sketch.Inside(math.Hypot(x, y)-0.12, g.width) })
@@ -115,6 +132,9 @@ func (g *stoneGame) drawMove(c sketch.Canvas, cell sdk.Cell, move int, last bool
 	own, stroke := g.paints[move%2], max(0.04, 0.8/g.width)
 	if last && g.lastMark == "tint" {
 		c.Shade(g.layout().Cell(cell).Inset(1), sketch.Flat(sketch.Paint{255, 230, 60}, 0.3))
+	}
+	if g.under != nil {
+		g.under(c, x, y, last)
 	}
 	// A pen mark comes out a little different each time.
 	radius, lean := g.radius*g.Between(0.92, 1.05), g.Between(-0.12, 0.12)

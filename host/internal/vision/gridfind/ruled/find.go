@@ -83,6 +83,9 @@ func (f *field) search(seeds []seed, looks sdk.Looks) (boards []Board) {
 		}
 	}
 	boards = slices.DeleteFunc(slices.Clone(boards), func(c Board) bool { return slices.ContainsFunc(boards, c.isPieceOf) })
+	for i, b := range boards {
+		boards[i].Cut = b.Cut || slices.ContainsFunc(boards, b.isPartOfCut)
+	}
 	slices.SortStableFunc(boards, func(a, b Board) int { return cmp.Compare(b.Score, a.Score) })
 	return boards
 }
@@ -100,6 +103,9 @@ func (c Board) isPieceOf(board Board) bool {
 	return c.Region.Overlaps(board.Region) && pixels(c.Region)*board.Rows*board.Cols <= pixels(board.Region)*3/2
 }
 
-func pixels(r image.Rectangle) int { return r.Dx() * r.Dy() }
+// isPartOfCut reports whether other is a better reading of the same ground, and is cut.
+func (c Board) isPartOfCut(other Board) bool {
+	return other.Cut && other.Score > c.Score && c.Core().Overlaps(other.Core())
+}
 
-func size(cells int) float64 { return float64(cells) / float64(cells+12) }
+func pixels(r image.Rectangle) int { return r.Dx() * r.Dy() }

@@ -75,6 +75,14 @@ func (l lattice) moved(s side, by int) lattice {
 	return l
 }
 
+// past returns the coordinate that lies so many cells beyond a side.
+func (l lattice) past(s side, cells float64) float64 {
+	if s.far {
+		return l[s.dir].end() + cells*l[s.dir].pitch
+	}
+	return l[s.dir].at(-cells)
+}
+
 // rim returns the outermost row or column on one side.
 func (l lattice) rim(s side) lattice { return l.moved(side{s.dir, !s.far}, 1-l[s.dir].cells) }
 

@@ -1,11 +1,9 @@
 package ruled
 
 import (
-	"image"
 	"math"
 	"slices"
 
-	"github.com/gridpilot/gridpilot/host/internal/vision"
 	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
 	"github.com/gridpilot/gridpilot/sdk"
 )
@@ -163,118 +161,5 @@ func (f *field) findLines(s seed, looks sdk.Looks) (boards []Board, covered latt
 			return nil, l
 		}
 	}
-	if f.linesGoOn(l, strength) {
-		return nil, l
-	}
-	crossings := l
-	for dir := range crossings {
-		crossings[dir].start, crossings[dir].cells = l[dir].at(-0.5), l[dir].cells+1
-	}
-	odds, seen := f.oddsOfCrossings(l, crossings, strength)
-	ways := []lattice{l, crossings}
-	if odds > 0 {
-		slices.Reverse(ways)
-	}
-	if _, err := vision.Learn([]*image.RGBA{f.picture}, ways[0].layout(), looks, nil); err != nil {
-		return nil, l
-	}
-	// Games are played on square boards far more often than tables are square.
-	score := size(l[across].cells*l[down].cells/4) * 0.7
-	if l[across].cells == l[down].cells {
-		score /= 0.7
-	}
-	if !seen {
-		score *= 0.85
-	}
-	return []Board{{Layout: ways[0].layout(), Score: score, Guessed: !seen}, {Layout: ways[1].layout(), Score: score / 4, Guessed: true}}, l
-}
-
-// oddsOfCrossings is positive if stones go on the crossings, and negative if in the cells. seen
-// says that stones show it; on an empty board there are only signs.
-func (f *field) oddsOfCrossings(cells, crossings lattice, strength [2]float64) (odds float64, seen bool) {
-	var inside, margin []colour
-	for i := range cells[across].cells * cells[down].cells {
-		x, y := float64(i%cells[across].cells), float64(i/cells[across].cells)
-		inside = append(inside, f.colourAt(cells[across].at(x+0.5), cells[down].at(y+0.5)), f.colourAt(cells[across].at(x+0.25), cells[down].at(y+0.3)))
-	}
-	board := medianColour(inside)
-	if on, in := f.countMarks(crossings, board, 0.2, 0.46), f.countMarks(cells, board, 0.2, 0.46); on != in {
-		return float64(on - in), true
-	}
-	dot := max(2.2/cells[across].pitch, 0.065)
-	if stars := f.countMarks(crossings, board, dot, dot); stars > 0 && stars < 14 {
-		odds += 3
-	}
-	for _, s := range sides {
-		if f.runOn(cells, s, strength[1-s.dir], 0.14, 0.34) > 0.6 {
-			odds += 1.5 // the lines overhang
-		}
-		rim := cells.beyond(s)
-		for i := range rim[1-s.dir].cells {
-			var at [2]float64
-			at[1-s.dir], at[s.dir] = rim[1-s.dir].at(float64(i)+0.5), rim[s.dir].at(0.7)
-			if s.far {
-				at[s.dir] = rim[s.dir].at(0.3)
-			}
-			margin = append(margin, f.colourAt(at[across], at[down]))
-		}
-	}
-	if medianColour(margin).gap(board) > 70 || !f.shows(crossings, 0.2) {
-		odds -= 4 // a stone on an outer line would hang over the edge
-	}
-	switch lines := crossings[across].cells; {
-	case lines == 9 || lines == 13 || lines == 15 || lines == 19:
-		odds += 2
-	case lines%2 == 0:
-		odds -= 2
-	}
-	if wood := board[0] > board[2]+35 && board[1] > board[2]; wood {
-		return odds + 1, false
-	}
-	return odds - 1, false
-}
-
-// countMarks counts the cells that differ from the board on all four diagonals, somewhere between
-// two distances from their middle.
-func (f *field) countMarks(l lattice, board colour, from, to float64) (marks int) {
-	step := math.Sqrt2 / 2 / l[across].pitch
-	for i := range l[across].cells * l[down].cells {
-		x, y := float64(i%l[across].cells)+0.5, float64(i/l[across].cells)+0.5
-		marked := func(dx, dy float64) bool {
-			for d := from / math.Sqrt2; d <= to/math.Sqrt2; d += step {
-				if f.colourAt(l[across].at(x+d*dx), l[down].at(y+d*dy)).gap(board) > 110 {
-					return true
-				}
-			}
-			return false
-		}
-		if marked(1, 1) && marked(-1, -1) && marked(1, -1) && marked(-1, 1) {
-			marks++
-		}
-	}
-	return marks
-}
-
-func medianColour(colours []colour) (median colour) {
-	values := make([]float64, len(colours))
-	for c := range median {
-		for i := range colours {
-			values[i] = colours[i][c]
-		}
-		median[c] = patch.Quantile(values, 0.5)
-	}
-	return median
-}
-
-// linesGoOn reports whether lines run on at full strength past one side, and not past the
-// opposite one as they do where a board's lines overhang.
-func (f *field) linesGoOn(l lattice, strength [2]float64) bool {
-	for _, s := range sides {
-		full, lines := 2*strength[1-s.dir], float64(l[1-s.dir].cells-1)
-		stubs := func(s side) float64 { return f.runOn(l, s, full, 0.1, 0.2, 0.3) }
-		if stubs(s) > 0.34 && stubs(side{s.dir, !s.far}) < 0.1 || f.runOn(l, s, full, 0.14, 0.5, 0.86, 1.2)*lines > 1.5 {
-			return true
-		}
-	}
-	return false
+	return f.waysToPlay(l, strength, looks), l
 }

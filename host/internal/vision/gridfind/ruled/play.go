@@ -1,0 +1,146 @@
+package ruled
+
+import (
+	"image"
+	"math"
+	"slices"
+
+	"github.com/gridpilot/gridpilot/host/internal/vision"
+	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
+	"github.com/gridpilot/gridpilot/sdk"
+)
+
+const (
+	// halfScoreCells is the number of cells at which a square board scores a half.
+	halfScoreCells = 48
+	// The shares of its score that a board keeps if it is oblong, as tables are more often than
+	// boards; if it has no stone on it; and for the less likely way of playing on it.
+	oblongShare, bareShare, otherWayShare = 0.7, 0.85, 0.25
+	// markGap is the least difference of colour between a mark and the board.
+	markGap = 75
+	// peerReach is how many cells along its row and its column a point is compared with.
+	peerReach = 3
+)
+
+// What each sign adds to the odds that an empty board is played on its crossings.
+const (
+	starsOdds, overhangOdds, usualSizeOdds, woodOdds = 3, 1.5, 2, 1
+	noRoomOdds                                       = -4
+)
+
+// waysToPlay returns the boards that some ruled cells make, the likelier first, or none if
+// nothing can be learnt from them.
+func (f *field) waysToPlay(cells lattice, strength [2]float64, looks sdk.Looks) []Board {
+	crossings := cells
+	for dir, a := range cells {
+		crossings[dir].start, crossings[dir].cells = a.at(-0.5), a.cells+1
+	}
+	odds := float64(f.countMarks(crossings, 0.2, 0.46) - f.countMarks(cells, 0.2, 0.46))
+	guessed := odds == 0
+	if guessed {
+		odds = f.oddsOfCrossings(cells, crossings, strength)
+	}
+	ways := []lattice{cells, crossings}
+	if odds > 0 {
+		slices.Reverse(ways)
+	}
+	if _, err := vision.Learn([]*image.RGBA{f.picture}, ways[0].layout(), looks, nil); err != nil {
+		return nil
+	}
+	n := float64(cells[across].cells * cells[down].cells)
+	score := n / (n + halfScoreCells)
+	if cells[across].cells != cells[down].cells {
+		score *= oblongShare
+	}
+	if guessed {
+		score *= bareShare
+	}
+	cut := f.isCut(cells, strength)
+	return []Board{
+		{Layout: ways[0].layout(), Score: score, Guessed: guessed, Cut: cut || !f.shows(ways[0], edgeSlack)},
+		{Layout: ways[1].layout(), Score: score * otherWayShare, Guessed: true, Cut: cut || !f.shows(ways[1], edgeSlack)},
+	}
+}
+
+// oddsOfCrossings weighs the signs on an empty board. It is positive if stones seem to go on the
+// crossings, and negative if in the cells.
+func (f *field) oddsOfCrossings(cells, crossings lattice, strength [2]float64) (odds float64) {
+	dot := max(2.2/cells[across].pitch, 0.065)
+	if stars := f.countMarks(crossings, dot, dot); stars > 0 && stars < 14 {
+		odds += starsOdds
+	}
+	cramped := 0
+	var inside []colour
+	for _, s := range sides {
+		if f.runOn(cells, s, strength[1-s.dir], 0.14, 0.34) > 0.6 {
+			odds += overhangOdds
+		}
+		if step, seen := f.stepAt(cells, s, 0.3); !seen || step.gap(colour{}) > groundGap {
+			cramped++
+		}
+		inside = append(inside, f.colourAlong(cells, s, -0.5))
+	}
+	if cramped > len(sides)/2 {
+		odds += noRoomOdds // a stone on an outer line would hang over the edge
+	}
+	switch lines := crossings[across].cells; {
+	case lines == 9 || lines == 13 || lines == 15 || lines == 19:
+		odds += usualSizeOdds
+	case lines%2 == 0:
+		odds -= usualSizeOdds
+	}
+	if board := medianColour(inside); board[0] > board[2]+35 && board[1] > board[2] {
+		return odds + woodOdds
+	}
+	return odds - woodOdds
+}
+
+// countMarks counts the cells that stand out on all four diagonals, somewhere between two
+// distances from their middle.
+func (f *field) countMarks(l lattice, from, to float64) (marks int) {
+	step := max(1/l[across].pitch, 0.02)
+	for i := range l[across].cells * l[down].cells {
+		x, y := float64(i%l[across].cells)+0.5, float64(i/l[across].cells)+0.5
+		marked := func(dx, dy float64) bool {
+			for d := from; d <= to; d += step {
+				if at := [2]float64{x + d*dx/math.Sqrt2, y + d*dy/math.Sqrt2}; f.standsOut(l, at, across) && f.standsOut(l, at, down) {
+					return true
+				}
+			}
+			return false
+		}
+		if marked(1, 1) && marked(-1, -1) && marked(1, -1) && marked(-1, 1) {
+			marks++
+		}
+	}
+	return marks
+}
+
+// standsOut reports whether a point, given in cells, is unlike the same point of most cells near
+// it in one direction. Grain and uneven light change those too.
+func (f *field) standsOut(l lattice, at [2]float64, dir int) bool {
+	own, lead := f.colourAt(l[across].at(at[across]), l[down].at(at[down])), 0
+	for by := -peerReach; by <= peerReach; by++ {
+		peer := at
+		peer[dir] += float64(by)
+		switch {
+		case by == 0 || peer[dir] < 0 || peer[dir] > float64(l[dir].cells):
+		case f.colourAt(l[across].at(peer[across]), l[down].at(peer[down])).gap(own) > markGap:
+			lead++
+		default:
+			lead--
+		}
+	}
+	return lead > 0
+}
+
+func medianColour(colours []colour) (median colour) {
+	values := make([]float64, len(colours))
+	for c := range median {
+		for i := range colours {
+			values[i] = colours[i][c]
+		}
+		median[c] = patch.Quantile(values, 0.5)
+	}
+	return median
+}
