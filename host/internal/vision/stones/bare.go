@@ -45,4 +45,3 @@ func Stretch(bare *patch.Board, cols, rows int) *patch.Board {
 	}
 	return out
 }
-

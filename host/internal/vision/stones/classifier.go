@@ -115,7 +115,7 @@ func (l *look) support(m *mark) float64 {
 			continue
 		}
 		shoulder := int32(0)
-		if bin.slant > 0.25 {
+		if bin.slant > 0.2 {
 			shoulder = 1
 		}
 		total, shoulderTotal = total+bin.vote, shoulderTotal+shoulder
@@ -125,7 +125,7 @@ func (l *look) support(m *mark) float64 {
 			votes, shoulderVotes = votes+bin.vote, shoulderVotes+shoulder
 		}
 	}
-	return max(float64(votes)/float64(max(total, 1)), 0.6*float64(shoulderVotes)/float64(max(shoulderTotal, 8)))
+	return max(float64(votes)/float64(max(total, 1)), 0.6*float64(shoulderVotes)/float64(max(shoulderTotal, 4)))
 }
 
 // fit runs from 1 for a perfect match down to 0 and below for none.
@@ -133,7 +133,7 @@ func (l *look) fit(m *mark) float64 {
 	if !l.solid() {
 		return 1 - l.penGap(m)
 	}
-	if m.cover[inner] < 0.5 || m.cover[outer] < 0.6*l.faceCover {
+	if m.cover[inner] < 0.5 || m.cover[outer] < 0.4*l.faceCover {
 		return -1
 	}
 	const least = 0.25
@@ -148,7 +148,7 @@ func (e *Classifier) Name(board *patch.Board, i int) patch.Verdict {
 	// A stray line or a shadow leaves some ink, but far less than any piece.
 	if trace := min(max(0.22*e.lightest, 3), 14); amount < trace && (len(e.looks) > 0 || !m.pieceLike()) {
 		v := patch.Verdict{Kind: patch.Bare, Confidence: float32(1 - 0.6*amount/trace), Like: &e.bare.Cells[i]}
-		if m.tint.Size() > maxTint/3 || amount > trace/3 || !e.showsLines(m, i) {
+		if 3*m.tint.Size() > min(maxTint, lightness(e.ground[i])) || amount > trace/3 || !e.showsLines(m, i) {
 			v.Doubt, v.Confidence = patch.Blank, 0.6*v.Confidence
 		}
 		return v

@@ -19,6 +19,9 @@ const (
 	faint = 22
 	// maxTint is the most that a highlight or a shadow changes a whole cell by.
 	maxTint = 110
+	// On a board darker than brightBoard, differences count for more in proportion, as they do to
+	// the eye, down to one as dark as darkBoard.
+	brightBoard, darkBoard = 110, 60
 )
 
 // The rings of a cell, from the middle outwards.
@@ -129,9 +132,10 @@ func (m *mark) measure(bare *patch.Envelope, tint patch.Tone, reach float64) {
 	var aside, onAxes, offAxes int32
 	m.aside, m.round = 0, false
 	down, up := tint.Min(patch.Tone{}), tint.Max(patch.Tone{})
+	light := min(max(lightness(bare), darkBoard), brightBoard)
 	for _, bin := range zone {
 		tone := m.tones[bin.at]
-		ink := tone.Beyond(bare.Lo[bin.at].Plus(down), bare.Hi[bin.at].Plus(up)).Size()
+		ink := tone.Beyond(bare.Lo[bin.at].Plus(down), bare.Hi[bin.at].Plus(up)).Size() * brightBoard / light
 		if ink < faint || bin.edge > reach {
 			m.ink[bin.at] = 0
 			continue
@@ -165,14 +169,23 @@ func (m *mark) measure(bare *patch.Envelope, tint patch.Tone, reach float64) {
 	}
 }
 
+// lightness is that of a bare cell between its lines.
+func lightness(bare *patch.Envelope) (mean int32) {
+	for _, bin := range shoulders {
+		mean += bare.Mid[bin].L
+	}
+	return mean / int32(len(shoulders))
+}
+
 func dot(a, b [3]float64) float64 { return a[0]*b[0] + a[1]*b[1] + a[2]*b[2] }
 
 // amount is the ink outside the hub, where star points and cursors are.
 func (m *mark) amount() float64 { return (m.mass[inner] + 2*m.mass[outer]) / 3 }
 
-// solid reports whether the mark is a disc rather than strokes.
+// solid reports whether the mark is a disc rather than strokes. Its gloss, or a mark on it, may
+// have the colour of the board.
 func (m *mark) solid() bool {
-	return m.cover[hub] > 0.4 && m.cover[inner] > 0.85 && (m.cover[outer] > 0.4 || m.round)
+	return m.cover[hub] > 0.4 && (m.cover[inner] > 0.85 && m.cover[outer] > 0.4 || m.cover[inner] > 0.65 && m.round)
 }
 
 // pieceLike reports whether the mark is strong and centred enough to be a piece, and more than

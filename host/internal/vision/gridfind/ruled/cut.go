@@ -5,70 +5,88 @@ import "slices"
 const (
 	// edgeSlack is the share of a cell by which a whole board may seem to leave the picture.
 	edgeSlack = 0.125
-	// groundGap is the least difference of colour between the board and something else.
-	groundGap = 60
+	// sameGround is the most that the board's colour differs by between two places close together,
+	// and nearGround the most between any place and its usual colour.
+	sameGround, nearGround = 30, 120
+	// fullLine is the share of the typical strength that a line has where it goes on.
+	fullLine = 0.5
 )
 
-// isCut reports whether ruled cells are only part of a board. A whole board ends alike on all
-// sides; where one is cut, its lines run up to the picture's edge or the cover.
-func (f *field) isCut(l lattice, strength [2]float64) bool {
-	overhang := !slices.ContainsFunc(sides[:], func(s side) bool { return f.stubs(l, s, strength) < 0.25 })
+// isCut reports whether a ruling is only part of a board. A whole board ends alike on all sides;
+// where one is cut, its lines run up to the picture's edge or the cover.
+func (f *field) isCut(r ruling) bool {
+	l := r.lattice
+	stubs := func(s side) float64 {
+		by := clearance(l[s.dir])
+		inner, _ := f.goOn(r, s, by, 1.5*by, 2*by)
+		return float64(inner) / float64(l[1-s.dir].cells-1)
+	}
+	overhang := !slices.ContainsFunc(sides[:], func(s side) bool { return stubs(s) < 0.25 })
 	for _, s := range sides {
-		// A cover over a corner leaves a few lines that go on to the next.
-		goOn := f.runOn(l, s, 1.5*strength[1-s.dir], 0.14, 0.5, 0.86, 1.2) * float64(l[1-s.dir].cells-1)
-		if goOn > 1.5 || !overhang && f.stubs(l, s, strength) > 0.5 {
+		if !overhang && stubs(s) > 0.5 {
 			return true
 		}
 	}
 	// A cut along a line leaves no stubs, but it makes a square board oblong.
-	for dir := range l {
-		if l[dir].cells < l[1-dir].cells && !f.endsAlike(l, dir, strength) {
+	if l[across].cells == l[down].cells {
+		return false
+	}
+	return !f.endsAlike(r, across) || !f.endsAlike(r, down) || slices.ContainsFunc(sides[:], func(s side) bool { return f.isCovered(r, s) })
+}
+
+// isCovered reports whether most of the cells along a side lack the board's colour or its lines.
+func (f *field) isCovered(r ruling, s side) bool {
+	l := r.lattice
+	gap := min(f.colourAlong(l, s, -0.25).gap(r.ground), f.colourAlong(l, s, -0.5).gap(r.ground))
+	return gap > nearGround || f.runOn(l.moved(s, -1), s, r.strength[1-s.dir], wholeCell...) < 0.5
+}
+
+// clearance is how far from the middle of a line, in cells, even a bold one has ended.
+func clearance(a axis) float64 { return max(2.5/a.pitch, 0.07) }
+
+// endsAlike reports whether the two ends of a direction show that the board stops there: both
+// have a margin, or else the board has none and the same lies beyond both.
+func (f *field) endsAlike(r ruling, dir int) bool {
+	l, near, far := r.lattice, side{dir, false}, side{dir, true}
+	// Up to here, stubs could be too short to see.
+	depth := 2 * clearance(l[dir])
+	margin := func(s side) bool { return f.hasMargin(l, s, depth, depth+0.25) }
+	if margin(near) && margin(far) {
+		return true
+	}
+	beyond := func(s side) colour { return f.colourAlong(l, s, depth) }
+	return f.shows(l, -depth) && !margin(near) && !margin(far) &&
+		slices.ContainsFunc(sides[:], func(s side) bool { return s.dir != dir && !margin(s) }) &&
+		beyond(near).gap(beyond(far)) < sameGround
+}
+
+// hasMargin reports whether the board's ground shows anywhere between two distances past a side.
+func (f *field) hasMargin(l lattice, s side, from, to float64) bool {
+	inside := []colour{f.colourAlong(l, s, -0.35), f.colourAlong(l, s, -0.5), f.colourAlong(l, s, -0.65)}
+	for depth := from; depth <= to; depth += 0.04 {
+		if at := l.past(s, depth); at < 0 || at >= float64(f.size[s.dir]) {
+			break
+		}
+		outside := f.colourAlong(l, s, depth)
+		if slices.ContainsFunc(inside, func(c colour) bool { return c.gap(outside) < sameGround }) {
 			return true
 		}
 	}
 	return false
 }
 
-// clearance is how far from the middle of a line, in cells, even a bold one has ended.
-func clearance(a axis) float64 { return max(2.5/a.pitch, 0.07) }
-
-// stubs returns the share of the lines that go on a little past one side.
-func (f *field) stubs(l lattice, s side, strength [2]float64) float64 {
-	by := clearance(l[s.dir])
-	return f.runOn(l, s, 1.25*strength[1-s.dir], by, 1.5*by, 2*by)
-}
-
-// endsAlike reports whether the two ends of a direction have the same outer line and margin.
-func (f *field) endsAlike(l lattice, dir int, strength [2]float64) bool {
-	near, far := side{dir, false}, side{dir, true}
-	for _, depth := range []float64{1.5 * clearance(l[dir]), 0.38} {
-		first, seenFirst := f.stepAt(l, near, depth)
-		last, seenLast := f.stepAt(l, far, depth)
-		if !seenFirst || !seenLast || first.gap(last) > groundGap {
-			return false
-		}
-	}
-	return f.ruledAlong(l, near, strength[dir]) == f.ruledAlong(l, far, strength[dir])
-}
-
-// stepAt returns how the colour changes from just inside a side to so many cells beyond it, and
-// whether the picture reaches that far.
-func (f *field) stepAt(l lattice, s side, depth float64) (step colour, seen bool) {
-	inside, outside := f.colourAlong(l, s, -0.3), f.colourAlong(l, s, depth)
-	for c := range step {
-		step[c] = outside[c] - inside[c]
-	}
-	at := l.past(s, depth)
-	return step, at >= 0 && at < float64(f.size[s.dir])
-}
-
-// colourAlong returns the usual colour between the lines, so many cells beyond a side.
+// colourAlong returns the usual colour between the lines, so many cells past a side.
 func (f *field) colourAlong(l lattice, s side, depth float64) colour {
 	colours := make([]colour, l[1-s.dir].cells)
 	for i := range colours {
-		var at [2]float64
-		at[s.dir], at[1-s.dir] = l.past(s, depth), l[1-s.dir].at(float64(i)+0.5)
-		colours[i] = f.colourAt(at[across], at[down])
+		colours[i] = f.colourPast(l, s, depth, float64(i)+0.5)
 	}
 	return medianColour(colours)
+}
+
+// colourPast returns the colour so many cells past a side, and so many along it.
+func (f *field) colourPast(l lattice, s side, depth, along float64) colour {
+	var at [2]float64
+	at[s.dir], at[1-s.dir] = l.past(s, depth), l[1-s.dir].at(along)
+	return f.colourAt(at[across], at[down])
 }

@@ -57,6 +57,7 @@ func Find(picture *image.RGBA, looks sdk.Looks, rough vision.Layout) []Board {
 
 func (f *field) search(seeds []seed, looks sdk.Looks) (boards []Board) {
 	var taken, tried []lattice
+	var judged []vision.Layout
 	tries := map[int]int{}
 	for _, s := range seeds {
 		// A seed at a board's edge can go astray, so the same ground gets a second try.
@@ -70,15 +71,19 @@ func (f *field) search(seeds []seed, looks sdk.Looks) (boards []Board) {
 			continue
 		}
 		tries[s.octave]++
-		found, covered := f.findLines(s, looks)
-		tried = append(tried, covered)
-		for _, c := range found {
+		r, ok := f.follow(s, looks)
+		tried = append(tried, r.lattice)
+		if !ok || slices.ContainsFunc(judged, r.layout().Near) {
+			continue
+		}
+		judged = append(judged, r.layout())
+		for _, c := range f.waysToPlay(r, looks) {
 			if min(c.Rows, c.Cols) < looks.MinSide || max(c.Rows, c.Cols) > looks.MaxSide {
 				break
 			}
 			boards = append(boards, c)
 			if c.Score >= sure {
-				taken = append(taken, covered)
+				taken = append(taken, r.lattice)
 			}
 		}
 	}

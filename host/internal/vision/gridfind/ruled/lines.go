@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
-	"github.com/gridpilot/gridpilot/sdk"
 )
 
 // minLine is the least strength of a ruled line.
@@ -34,41 +33,45 @@ func (f *field) lineStrength(l lattice, dir int) float64 {
 	return patch.Quantile(pieces, 0.6)
 }
 
+// weakest returns the least strength of one line in some stretches past a side, given in cells.
+func (f *field) weakest(l lattice, s side, line int, stretches []float64) float64 {
+	other, least := l[1-s.dir], math.Inf(1)
+	for i := range len(stretches) - 1 {
+		least = min(least, f.lineAt(1-s.dir, other.at(float64(line)), l.past(s, stretches[i]), l.past(s, stretches[i+1]), other.pitch))
+	}
+	return least
+}
+
 // runOn returns the share of the lines that go on past one side, through each of the given stretches
 // of a cell. Negative stretches lie inside.
 func (f *field) runOn(l lattice, s side, strength float64, stretches ...float64) float64 {
-	a, other := l[s.dir], l[1-s.dir]
-	edge, step := a.start, -a.pitch
-	if s.far {
-		edge, step = a.end(), a.pitch
-	}
+	other := l[1-s.dir]
 	// The outer lines are left out, since a frame may run on where the board does not.
 	present := 0
 	for line := 1; line < other.cells; line++ {
-		weakest := math.Inf(1)
-		for i := range len(stretches) - 1 {
-			weakest = min(weakest, f.lineAt(1-s.dir, other.at(float64(line)), edge+stretches[i]*step, edge+stretches[i+1]*step, other.pitch))
-		}
-		if weakest > 0.4*strength {
+		if f.weakest(l, s, line, stretches) > 0.4*strength {
 			present++
 		}
 	}
 	return float64(present) / float64(max(other.cells-1, 1))
 }
 
-// ruledAlong reports whether a line runs along much of one side.
-func (f *field) ruledAlong(l lattice, s side, strength float64) bool {
-	a, other := l[s.dir], l[1-s.dir]
-	edge, present := a.start, 0
-	if s.far {
-		edge = a.end()
-	}
-	for cell := range other.cells {
-		if f.lineAt(s.dir, edge, other.at(float64(cell)+0.2), other.at(float64(cell)+0.8), a.pitch) > 0.5*strength {
-			present++
+// goOn counts the inner and the outer lines that go on through some stretches past a side, with
+// the board's ground beside them. That sets them apart from the edges of stones and of text.
+func (f *field) goOn(r ruling, s side, stretches ...float64) (inner, outer int) {
+	l := r.lattice
+	depth, last := (stretches[0]+stretches[len(stretches)-1])/2, l[1-s.dir].cells
+	for line := range last + 1 {
+		beside := func(by float64) float64 { return f.colourPast(l, s, depth, float64(line)+by).gap(r.ground) }
+		switch {
+		case min(beside(-0.22), beside(0.22)) > nearGround || f.weakest(l, s, line, stretches) < fullLine*r.strength[1-s.dir]:
+		case line == 0 || line == last:
+			outer++
+		default:
+			inner++
 		}
 	}
-	return 2*present > other.cells
+	return inner, outer
 }
 
 // onLines shifts the boundaries of the cells onto the ruled lines. ok is false if something else
@@ -107,59 +110,4 @@ func (f *field) alignLines(l lattice) (_ lattice, ok bool) {
 	l, okAcross := f.onLines(f.refit(l, across), across)
 	l, okDown := f.onLines(f.refit(l, down), down)
 	return l, okAcross && okDown
-}
-
-// findLines follows a seed to a ruled board. It returns both ways of playing on it, the likelier
-// first, and the ground that it went over.
-func (f *field) findLines(s seed, looks sdk.Looks) (boards []Board, covered lattice) {
-	l, _ := f.alignLines(s.lattice(3))
-	strength := [2]float64{f.lineStrength(l, across), f.lineStrength(l, down)}
-	if min(strength[across], strength[down]) < minLine {
-		return nil, lattice{}
-	}
-	// Labels beside the board stand on the lines too, but do not join up with them.
-	whole := []float64{0.14, 0.32, 0.5, 0.68, 0.86}
-	belongs := func(l lattice, s side) bool {
-		// Stones may hide most of the lines that lead to the next one.
-		share := f.runOn(l, s, strength[1-s.dir], whole...)
-		return share > 0.34 || share*float64(l[1-s.dir].cells-1) > 1.5 && f.ruledAlong(l.moved(s, 1), s, strength[s.dir])
-	}
-	var ok bool
-	for range 2 {
-		l = f.grow(l, looks.MaxSide+3, belongs)
-		for _, s := range sides {
-			for l[s.dir].cells > 2 && !belongs(l.moved(s, -1), s) {
-				l = l.moved(s, -1)
-			}
-		}
-		l, ok = f.alignLines(l)
-		strength = [2]float64{f.lineStrength(l, across), f.lineStrength(l, down)}
-	}
-	if min(strength[across], strength[down]) < minLine {
-		return nil, l
-	}
-	// Thin lines at a fractional pitch may seem to repeat only at every second or third.
-	if !ok {
-		if parts := f.divisor(l); parts > 1 {
-			if boards, within := f.findLines(l.divided(parts), looks); len(boards) > 0 {
-				return boards, within
-			}
-		}
-		return nil, l
-	}
-	aspect := l[across].pitch / l[down].pitch
-	if min(l[across].cells, l[down].cells)+1 < looks.MinSide || max(aspect, 1/aspect) > maxAspect {
-		return nil, l
-	}
-	for _, s := range sides[2:] {
-		// Text lines up in rows and columns too, but its strokes are not joined.
-		joined := 0.0
-		for inner := l.moved(s, -1); inner[s.dir].cells >= 0; inner = inner.moved(s, -1) {
-			joined += f.runOn(inner, s, strength[1-s.dir], whole...) / float64(l[s.dir].cells)
-		}
-		if joined < 0.5 {
-			return nil, l
-		}
-	}
-	return f.waysToPlay(l, strength, looks), l
 }

@@ -30,15 +30,15 @@ const (
 
 // waysToPlay returns the boards that some ruled cells make, the likelier first, or none if
 // nothing can be learnt from them.
-func (f *field) waysToPlay(cells lattice, strength [2]float64, looks sdk.Looks) []Board {
-	crossings := cells
+func (f *field) waysToPlay(r ruling, looks sdk.Looks) []Board {
+	cells, crossings := r.lattice, r.lattice
 	for dir, a := range cells {
 		crossings[dir].start, crossings[dir].cells = a.at(-0.5), a.cells+1
 	}
 	odds := float64(f.countMarks(crossings, 0.2, 0.46) - f.countMarks(cells, 0.2, 0.46))
 	guessed := odds == 0
 	if guessed {
-		odds = f.oddsOfCrossings(cells, crossings, strength)
+		odds = f.oddsOfCrossings(cells, crossings, r.strength)
 	}
 	ways := []lattice{cells, crossings}
 	if odds > 0 {
@@ -55,7 +55,7 @@ func (f *field) waysToPlay(cells lattice, strength [2]float64, looks sdk.Looks) 
 	if guessed {
 		score *= bareShare
 	}
-	cut := f.isCut(cells, strength)
+	cut := f.isCut(r)
 	return []Board{
 		{Layout: ways[0].layout(), Score: score, Guessed: guessed, Cut: cut || !f.shows(ways[0], edgeSlack)},
 		{Layout: ways[1].layout(), Score: score * otherWayShare, Guessed: true, Cut: cut || !f.shows(ways[1], edgeSlack)},
@@ -75,7 +75,7 @@ func (f *field) oddsOfCrossings(cells, crossings lattice, strength [2]float64) (
 		if f.runOn(cells, s, strength[1-s.dir], 0.14, 0.34) > 0.6 {
 			odds += overhangOdds
 		}
-		if step, seen := f.stepAt(cells, s, 0.3); !seen || step.gap(colour{}) > groundGap {
+		if !f.hasMargin(cells, s, 0.25, 0.4) {
 			cramped++
 		}
 		inside = append(inside, f.colourAlong(cells, s, -0.5))

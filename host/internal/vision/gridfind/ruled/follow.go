@@ -1,0 +1,93 @@
+package ruled
+
+import "github.com/gridpilot/gridpilot/sdk"
+
+// A ruling is a lattice whose cells lie between ruled lines.
+type ruling struct {
+	lattice
+	// strength is that of the typical line that crosses each direction.
+	strength [2]float64
+	// ground is the usual colour between the lines.
+	ground colour
+}
+
+// wholeCell divides the way from one line to the next into stretches. Labels beside a board stand
+// on its lines too, but do not join up with them.
+var wholeCell = []float64{0.14, 0.32, 0.5, 0.68, 0.86}
+
+func (f *field) measure(l lattice) ruling {
+	var colours []colour
+	for i := range l[across].cells * l[down].cells {
+		x, y := float64(i%l[across].cells), float64(i/l[across].cells)
+		colours = append(colours, f.colourAt(l[across].at(x+0.5), l[down].at(y+0.5)), f.colourAt(l[across].at(x+0.2), l[down].at(y+0.2)))
+	}
+	return ruling{l, [2]float64{f.lineStrength(l, across), f.lineStrength(l, down)}, medianColour(colours)}
+}
+
+func (r ruling) tooFaint() bool { return min(r.strength[across], r.strength[down]) < minLine }
+
+// follow grows a seed to where its lines end. It returns the ground that it went over, and whether
+// that is ruled as a board is.
+func (f *field) follow(s seed, looks sdk.Looks) (r ruling, ok bool) {
+	l, _ := f.alignLines(s.lattice(3))
+	r = f.measure(l)
+	if r.tooFaint() {
+		return ruling{}, false
+	}
+	for range 2 {
+		l, ok = f.alignLines(f.extend(r, looks.MaxSide+3))
+		r = f.measure(l)
+	}
+	if r.tooFaint() {
+		return r, false
+	}
+	if ok {
+		aspect := l[across].pitch / l[down].pitch
+		large := min(l[across].cells, l[down].cells)+1 >= looks.MinSide
+		return r, large && max(aspect, 1/aspect) <= maxAspect && f.joined(r, across) && f.joined(r, down)
+	}
+	// Thin lines at a fractional pitch may seem to repeat only at every second or third.
+	if parts := f.divisor(l); parts > 1 {
+		if finer, ok := f.follow(l.divided(parts), looks); ok {
+			return finer, true
+		}
+	}
+	return r, false
+}
+
+// extend moves each side of a ruling to where the lines end, up to most cells apart.
+func (f *field) extend(r ruling, most int) lattice {
+	belongs := func(l lattice, s side) bool {
+		if f.runOn(l, s, r.strength[1-s.dir], wholeCell...) > 0.34 {
+			return true
+		}
+		// Stones or a cover may hide most of the lines that lead to the next one.
+		r.lattice = l
+		inner, outer := f.goOn(r, s, wholeCell...)
+		return inner > 0 && inner+outer > 1
+	}
+	l := f.grow(r.lattice, most, belongs)
+	for _, s := range sides {
+		for l[s.dir].cells > 2 && !belongs(l.moved(s, -1), s) {
+			l = l.moved(s, -1)
+		}
+	}
+	return l
+}
+
+// joined reports whether the lines that run in a direction are unbroken, as the strokes of text
+// are not, and whether both the odd and the even ones are, as in a lattice of half the true pitch
+// they are not.
+func (f *field) joined(r ruling, dir int) bool {
+	var present, total [2]int
+	s := side{dir, true}
+	for inner := r.moved(s, -1); inner[dir].cells >= 0; inner = inner.moved(s, -1) {
+		for line := 1; line < r.lattice[1-dir].cells; line++ {
+			total[line%2]++
+			if f.weakest(inner, s, line, wholeCell) > 0.4*r.strength[1-dir] {
+				present[line%2]++
+			}
+		}
+	}
+	return 2*(present[0]+present[1]) >= total[0]+total[1] && 3*present[0] >= total[0] && 3*present[1] >= total[1]
+}
