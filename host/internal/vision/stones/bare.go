@@ -1,6 +1,11 @@
 package stones
 
-import "github.com/gridpilot/gridpilot/host/internal/vision/patch"
+import (
+	"math"
+	"slices"
+
+	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
+)
 
 // place sorts cells into nine: the corners, the edges, and 4 for the inside.
 func place(i, cols, rows int) int {
@@ -16,9 +21,12 @@ func typical(board *patch.Board) (usual [9]patch.Pixels) {
 		p := place(i, board.Cols, board.Rows)
 		cells[p], all[i] = append(cells[p], i), i
 	}
-	for _, p := range []int{1, 3, 4, 5, 7} {
+	for _, p := range []int{4, 1, 3, 5, 7} {
 		if len(cells[p]) == 0 {
 			cells[p] = all
+		}
+		if p != 4 {
+			cells[p] = barest(board, cells[p], &usual[4])
 		}
 		usual[p] = patch.Median(board.Cells, cells[p])
 	}
@@ -34,6 +42,25 @@ func typical(board *patch.Board) (usual [9]patch.Pixels) {
 		}
 	}
 	return usual
+}
+
+// barest returns those of some cells that are most like a bare one. An edge has so few cells
+// that most may hold a stone.
+func barest(board *patch.Board, cells []int, bare *patch.Pixels) []int {
+	distance := func(cell int) int32 {
+		var gaps [len(shoulders)]int32
+		for i, bin := range shoulders {
+			gaps[i] = patch.ToneOf(board.Cells[cell][bin]).Minus(patch.ToneOf(bare[bin])).Size()
+		}
+		// Two of the four may lie off the board.
+		slices.Sort(gaps[:])
+		return gaps[1]
+	}
+	least := int32(math.MaxInt32)
+	for _, cell := range cells {
+		least = min(least, distance(cell))
+	}
+	return slices.DeleteFunc(slices.Clone(cells), func(cell int) bool { return distance(cell) > least+faint })
 }
 
 // Stretch returns a bare board of another size, made of the typical cells of this one.

@@ -186,7 +186,7 @@ func (e *Classifier) match(unframed bool) patch.Verdict {
 			second = max(second, fit)
 		}
 	}
-	if best <= 0 || best-second < 0.2 || e.mark.balance < 0.04 {
+	if best <= 0 || best-second < 0.2 || e.mark.balance < minBalance {
 		return patch.Verdict{Kind: patch.Unnamed}
 	}
 	return patch.Verdict{Kind: kind, Confidence: float32(0.4 + 0.6*min(best, best-second))}

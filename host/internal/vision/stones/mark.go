@@ -19,6 +19,8 @@ const (
 	faint = 22
 	// maxTint is the most that a highlight or a shadow changes a whole cell by.
 	maxTint = 110
+	// minBalance is the least balance of a piece. Gloss can give a quarter of a stone the board's colour.
+	minBalance = 0.04
 	// On a board darker than brightBoard, differences count for more in proportion, as they do to
 	// the eye, down to one as dark as darkBoard.
 	brightBoard, darkBoard = 110, 60
@@ -169,10 +171,10 @@ func (m *mark) measure(bare *patch.Envelope, tint patch.Tone, reach float64) {
 	}
 }
 
-// lightness is that of a bare cell between its lines.
+// lightness is how far from black a bare cell is between its lines.
 func lightness(bare *patch.Envelope) (mean int32) {
 	for _, bin := range shoulders {
-		mean += bare.Mid[bin].L
+		mean += bare.Mid[bin].Size()
 	}
 	return mean / int32(len(shoulders))
 }
@@ -191,7 +193,13 @@ func (m *mark) solid() bool {
 // pieceLike reports whether the mark is strong and centred enough to be a piece, and more than
 // the board's own lines a pixel off their place.
 func (m *mark) pieceLike() bool {
-	return m.amount() > 6 && (m.aside > 0.03 || m.solid()) && m.balance > 0.12 && m.cover[inner]+2*m.cover[outer] > 0.3 && (m.peak > 55 || m.solid() && m.peak > 35)
+	if m.amount() <= 6 {
+		return false
+	}
+	if m.solid() {
+		return m.balance > minBalance && m.peak > 35
+	}
+	return m.aside > 0.03 && m.balance > 3*minBalance && m.cover[inner]+2*m.cover[outer] > 0.3 && m.peak > 55
 }
 
 // hollowness runs from 0 for ink in the middle to 1 for a ring.

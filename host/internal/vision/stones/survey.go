@@ -83,7 +83,7 @@ func (s *survey) sort(grounds []patch.Pixels, artwork int32) (pieces int) {
 			m.set(&s.seen[i], &envelope)
 			if m.excess() < least {
 				least, grounds[i], piece = m.excess(), ground, m.pieceLike()
-				taken[i] = piece && (m.peak > artwork || m.solid() && !m.spills(&envelope))
+				taken[i] = piece && m.peak > artwork || m.solid() && !m.spills(&envelope)
 			}
 			if least == 0 {
 				break

@@ -10,7 +10,7 @@ import (
 
 // GenerateRuled returns a screen with a game of stones as commercial games draw it: on strong wood
 // grain, dark glass or pale card, in uneven light, with shadows and halos. Half of the sets have
-// one lesson only, some have the board at the picture's edge, and all have Cuts.
+// one lesson only, which may be a crowded board; some have the board at the picture's edge; all have Cuts.
 func GenerateRuled(seed uint64) Set {
 	d := sketch.NewDice(seed)
 	cols, rows := ruledSize(d)
@@ -26,6 +26,10 @@ func GenerateRuled(seed uint64) Set {
 	set.Cuts = []*image.RGBA{g.cutByEdge(set.Lessons[1].Picture), g.cutByCover(set.Lessons[1].Picture)}
 	if d.Chance(0.5) {
 		set.Lessons, set.Exams = set.Lessons[1:], append(set.Exams, set.Lessons[0])
+		if d.Chance(0.3) {
+			set.Name += " crowded"
+			set.Lessons[0], set.Exams[0] = set.Exams[0], set.Lessons[0]
+		}
 	}
 	if d.Chance(0.15) {
 		set.Name += " at the edge"

@@ -65,7 +65,8 @@ func (s *stage) light(depth float64) func(x, y float64) float64 {
 	}
 }
 
-// drawSurface rules a board with smoothed lines. The outer ones may be bold, or have a frame around them.
+// drawSurface rules a board with smoothed lines. The outer ones may be bold, or have a frame around
+// them; or all may overhang.
 func (g *stoneGame) drawSurface(s surface, crossings bool) {
 	inset := 0.0
 	if crossings {
@@ -81,10 +82,14 @@ func (g *stoneGame) drawSurface(s surface, crossings bool) {
 	if g.width > 24 && g.Chance(0.25) {
 		frame = g.width * g.Between(0.12, 0.3)
 	}
+	overhang := 0.0
+	if crossings && frame == 0 && bold == thin && g.Chance(0.3) {
+		overhang = g.width / 2
+	}
 	ruled := g.box(inset, inset, cols-inset, rows-inset)
 	left, top := g.at(inset, inset)
 	right, bottom := g.at(cols-inset, rows-inset)
-	g.Shade(ruled.Inset(-int(frame+bold+2)), func(x, y float64) (sketch.Paint, float64) {
+	g.Shade(ruled.Inset(-int(frame+overhang+bold+2)), func(x, y float64) (sketch.Paint, float64) {
 		line := func(distance, width float64) float64 { return sketch.Inside(math.Abs(distance)-width/2, 1) }
 		outside := max(left-x, x-right, top-y, y-bottom)
 		cover := max(line(outside, bold), line(outside-frame, thin))
@@ -92,7 +97,7 @@ func (g *stoneGame) drawSurface(s surface, crossings bool) {
 			return s.ink, cover * max(s.opacity(x, y), boldness)
 		}
 		cover = max(line(math.Remainder(x-left, g.width), thin), line(math.Remainder(y-top, g.height), thin))
-		if cover == 0 || outside > 0 {
+		if cover == 0 || outside > overhang {
 			return s.ink, 0
 		}
 		return s.ink, cover * s.opacity(x, y)

@@ -8,22 +8,18 @@ const (
 	// sameGround is the most that the board's colour differs by between two places close together,
 	// and nearGround the most between any place and its usual colour.
 	sameGround, nearGround = 30, 120
-	// fullLine is the share of the typical strength that a line has where it goes on.
-	fullLine = 0.5
 )
 
 // isCut reports whether a ruling is only part of a board. A whole board ends alike on all sides;
 // where one is cut, its lines run up to the picture's edge or the cover.
 func (f *field) isCut(r ruling) bool {
 	l := r.lattice
-	stubs := func(s side) float64 {
-		by := clearance(l[s.dir])
-		inner, _ := f.goOn(r, s, by, 1.5*by, 2*by)
-		return float64(inner) / float64(l[1-s.dir].cells-1)
-	}
-	overhang := !slices.ContainsFunc(sides[:], func(s side) bool { return stubs(s) < 0.25 })
+	overhang := 1.0
 	for _, s := range sides {
-		if !overhang && stubs(s) > 0.5 {
+		overhang = min(overhang, f.stubLength(r, s, 0.25))
+	}
+	for _, s := range sides {
+		if f.stubLength(r, s, 0.5) > overhang+1.75*clearance(l[s.dir]) {
 			return true
 		}
 	}
@@ -31,26 +27,39 @@ func (f *field) isCut(r ruling) bool {
 	if l[across].cells == l[down].cells {
 		return false
 	}
-	return !f.endsAlike(r, across) || !f.endsAlike(r, down) || slices.ContainsFunc(sides[:], func(s side) bool { return f.isCovered(r, s) })
+	return !f.endsAlike(r, across, overhang) || !f.endsAlike(r, down, overhang) || slices.ContainsFunc(sides[:], func(s side) bool { return f.isCovered(r, s) })
 }
 
 // isCovered reports whether most of the cells along a side lack the board's colour or its lines.
 func (f *field) isCovered(r ruling, s side) bool {
 	l := r.lattice
 	gap := min(f.colourAlong(l, s, -0.25).gap(r.ground), f.colourAlong(l, s, -0.5).gap(r.ground))
-	return gap > nearGround || f.runOn(l.moved(s, -1), s, r.strength[1-s.dir], wholeCell...) < 0.5
+	return gap > nearGround || !f.linesIn(r, s.dir, l.outermost(s)).mostlySeen()
 }
 
 // clearance is how far from the middle of a line, in cells, even a bold one has ended.
 func clearance(a axis) float64 { return max(2.5/a.pitch, 0.07) }
 
+// stubLength returns how far past a side, in cells, more than a share of the lines go on. It is
+// zero if they do not reach twice the clearance.
+func (f *field) stubLength(r ruling, s side, share float64) (length float64) {
+	step, lines := clearance(r.lattice[s.dir])/2, float64(r.lattice[1-s.dir].cells-1)
+	for to := 4 * step; to < 1; to += step {
+		if inner, _ := f.goOn(r, s, to-2*step, to-step, to); float64(inner) <= share*lines {
+			break
+		}
+		length = to
+	}
+	return length
+}
+
 // endsAlike reports whether the two ends of a direction show that the board stops there: both
 // have a margin, or else the board has none and the same lies beyond both.
-func (f *field) endsAlike(r ruling, dir int) bool {
+func (f *field) endsAlike(r ruling, dir int, overhang float64) bool {
 	l, near, far := r.lattice, side{dir, false}, side{dir, true}
 	// Up to here, stubs could be too short to see.
-	depth := 2 * clearance(l[dir])
-	margin := func(s side) bool { return f.hasMargin(l, s, depth, depth+0.25) }
+	depth := overhang + 2*clearance(l[dir])
+	margin := func(s side) bool { return f.hasMargin(r, s, depth, depth+0.25) }
 	if margin(near) && margin(far) {
 		return true
 	}
@@ -61,8 +70,9 @@ func (f *field) endsAlike(r ruling, dir int) bool {
 }
 
 // hasMargin reports whether the board's ground shows anywhere between two distances past a side.
-func (f *field) hasMargin(l lattice, s side, from, to float64) bool {
-	inside := []colour{f.colourAlong(l, s, -0.35), f.colourAlong(l, s, -0.5), f.colourAlong(l, s, -0.65)}
+func (f *field) hasMargin(r ruling, s side, from, to float64) bool {
+	l := r.lattice
+	inside := []colour{r.ground, f.colourAlong(l, s, -0.35), f.colourAlong(l, s, -0.5), f.colourAlong(l, s, -0.65)}
 	for depth := from; depth <= to; depth += 0.04 {
 		if at := l.past(s, depth); at < 0 || at >= float64(f.size[s.dir]) {
 			break

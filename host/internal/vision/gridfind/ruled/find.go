@@ -13,6 +13,8 @@ import (
 const (
 	// The most that a cell's width and height may differ by, as a ratio.
 	maxAspect = 1.15
+	// The most that the lines across and those down may differ by in strength, as a ratio.
+	maxImbalance = 3
 	// maxTries bounds the seeds that are followed at each size of cell.
 	maxTries = 120
 	// sure is the score from which no other board is looked for in the same place.

@@ -26,6 +26,12 @@ func (f *field) measure(l lattice) ruling {
 
 func (r ruling) tooFaint() bool { return min(r.strength[across], r.strength[down]) < minLine }
 
+// even reports whether the cells are about square, and the lines about as strong both ways.
+func (r ruling) even() bool {
+	ratio := func(a, b float64) float64 { return max(a/b, b/a) }
+	return ratio(r.lattice[across].pitch, r.lattice[down].pitch) <= maxAspect && ratio(r.strength[across], r.strength[down]) <= maxImbalance
+}
+
 // follow grows a seed to where its lines end. It returns the ground that it went over, and whether
 // that is ruled as a board is.
 func (f *field) follow(s seed, looks sdk.Looks) (r ruling, ok bool) {
@@ -42,9 +48,8 @@ func (f *field) follow(s seed, looks sdk.Looks) (r ruling, ok bool) {
 		return r, false
 	}
 	if ok {
-		aspect := l[across].pitch / l[down].pitch
 		large := min(l[across].cells, l[down].cells)+1 >= looks.MinSide
-		return r, large && max(aspect, 1/aspect) <= maxAspect && f.joined(r, across) && f.joined(r, down)
+		return r, large && r.even() && f.joined(r, across) && f.joined(r, down)
 	}
 	// Thin lines at a fractional pitch may seem to repeat only at every second or third.
 	if parts := f.divisor(l); parts > 1 {
@@ -58,11 +63,11 @@ func (f *field) follow(s seed, looks sdk.Looks) (r ruling, ok bool) {
 // extend moves each side of a ruling to where the lines end, up to most cells apart.
 func (f *field) extend(r ruling, most int) lattice {
 	belongs := func(l lattice, s side) bool {
-		if f.runOn(l, s, r.strength[1-s.dir], wholeCell...) > 0.34 {
+		r.lattice = l
+		if f.leadOn(r, s) > 0.34 {
 			return true
 		}
 		// Stones or a cover may hide most of the lines that lead to the next one.
-		r.lattice = l
 		inner, outer := f.goOn(r, s, wholeCell...)
 		return inner > 0 && inner+outer > 1
 	}
@@ -79,15 +84,43 @@ func (f *field) extend(r ruling, most int) lattice {
 // are not, and whether both the odd and the even ones are, as in a lattice of half the true pitch
 // they are not.
 func (f *field) joined(r ruling, dir int) bool {
-	var present, total [2]int
-	s := side{dir, true}
-	for inner := r.moved(s, -1); inner[dir].cells >= 0; inner = inner.moved(s, -1) {
-		for line := 1; line < r.lattice[1-dir].cells; line++ {
-			total[line%2]++
-			if f.weakest(inner, s, line, wholeCell) > 0.4*r.strength[1-dir] {
-				present[line%2]++
-			}
+	var all tally
+	for cell := range r.lattice[dir].cells {
+		t := f.linesIn(r, dir, cell)
+		if t.seen == [2]int{} && 2*t.hidden < t.missing[0]+t.missing[1] {
+			return false // a gap between the board and something else that is ruled
+		}
+		all.hidden += t.hidden
+		for parity := range all.seen {
+			all.seen[parity] += t.seen[parity]
+			all.missing[parity] += t.missing[parity]
 		}
 	}
-	return 2*(present[0]+present[1]) >= total[0]+total[1] && 3*present[0] >= total[0] && 3*present[1] >= total[1]
+	return all.mostlySeen() && 3*(all.seen[0]+all.seen[1]) > all.hidden && 2*all.seen[0] >= all.missing[0] && 2*all.seen[1] >= all.missing[1]
+}
+
+// A tally counts pieces of lines, each a cell long. The even lines and the odd are kept apart.
+type tally struct {
+	seen, missing [2]int
+	// hidden counts those that a stone keeps from being seen.
+	hidden int
+}
+
+func (t tally) mostlySeen() bool { return t.seen[0]+t.seen[1] >= t.missing[0]+t.missing[1] }
+
+// linesIn counts the inner lines that run in a direction through one row or column of cells.
+func (f *field) linesIn(r ruling, dir, cell int) (t tally) {
+	before := r.lattice
+	before[dir].cells = cell
+	for line := 1; line < r.lattice[1-dir].cells; line++ {
+		switch {
+		case f.weakest(before, side{dir, true}, line, wholeCell) > faintLine*r.strength[1-dir]:
+			t.seen[line%2]++
+		case f.hidden(r.lattice, dir, line, cell):
+			t.hidden++
+		default:
+			t.missing[line%2]++
+		}
+	}
+	return t
 }

@@ -83,6 +83,14 @@ func (l lattice) past(s side, cells float64) float64 {
 	return l[s.dir].at(-cells)
 }
 
+// outermost returns the number of the row or column on one side.
+func (l lattice) outermost(s side) int {
+	if s.far {
+		return l[s.dir].cells - 1
+	}
+	return 0
+}
+
 // rim returns the outermost row or column on one side.
 func (l lattice) rim(s side) lattice { return l.moved(side{s.dir, !s.far}, 1-l[s.dir].cells) }
 

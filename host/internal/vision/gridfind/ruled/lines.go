@@ -7,8 +7,12 @@ import (
 	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
 )
 
-// minLine is the least strength of a ruled line.
-const minLine = 14
+const (
+	// minLine is the least strength of a board's typical line.
+	minLine = 14
+	// The shares of the typical strength from which a line counts among many, and by itself.
+	faintLine, fullLine = 0.4, 0.5
+)
 
 // lineAt measures a piece of a line that crosses direction dir at a place: its edges, less those beside it.
 func (f *field) lineAt(dir int, at, from, to, pitch float64) float64 {
@@ -21,12 +25,38 @@ func (f *field) lineAt(dir int, at, from, to, pitch float64) float64 {
 	return 2 * half * (mean(at) - (mean(at-2*half)+mean(at+2*half))/2)
 }
 
+// stoneAt reports whether a stone seems to lie where a line that runs in direction dir meets one
+// of those that cross it: on most diagonals, the colour is unlike that in the middle of the cell.
+func (f *field) stoneAt(l lattice, dir, line, crossing int) bool {
+	var at [2]float64
+	at[1-dir], at[dir] = float64(line), float64(crossing)
+	unlike := 0
+	for _, d := range [4][2]float64{{1, 1}, {1, -1}, {-1, 1}, {-1, -1}} {
+		out := func(x, y float64) colour {
+			return f.colourAt(l[across].at(at[across]+x*d[across]), l[down].at(at[down]+y*d[down]))
+		}
+		// A stripe that runs through the crossing is the same further along.
+		if face := out(0.2, 0.2); face.gap(out(0.5, 0.5)) > markGap && min(face.gap(out(0.5, 0.2)), face.gap(out(0.2, 0.5))) > sameGround {
+			unlike++
+		}
+	}
+	return unlike > 2
+}
+
+// hidden reports whether a stone lies at either end of one cell's length of a line that runs in direction dir.
+func (f *field) hidden(l lattice, dir, line, cell int) bool {
+	return f.stoneAt(l, dir, line, cell) || f.stoneAt(l, dir, line, cell+1)
+}
+
 // lineStrength is that of the typical line between the lattice's cells that crosses dir.
 func (f *field) lineStrength(l lattice, dir int) float64 {
 	var pieces []float64
 	a, other := l[dir], l[1-dir]
 	for line := range a.cells + 1 {
 		for cell := range other.cells {
+			if f.hidden(l, 1-dir, line, cell) {
+				continue
+			}
 			pieces = append(pieces, f.lineAt(dir, a.at(float64(line)), other.at(float64(cell)+0.2), other.at(float64(cell)+0.8), a.pitch))
 		}
 	}
@@ -49,11 +79,27 @@ func (f *field) runOn(l lattice, s side, strength float64, stretches ...float64)
 	// The outer lines are left out, since a frame may run on where the board does not.
 	present := 0
 	for line := 1; line < other.cells; line++ {
-		if f.weakest(l, s, line, stretches) > 0.4*strength {
+		if f.weakest(l, s, line, stretches) > faintLine*strength {
 			present++
 		}
 	}
 	return float64(present) / float64(max(other.cells-1, 1))
+}
+
+// leadOn returns the share of the inner lines that go on past a side as far as the next crossing,
+// or have a stone there.
+func (f *field) leadOn(r ruling, s side) float64 {
+	l, next, present := r.lattice, -1, 0
+	if s.far {
+		next = l[s.dir].cells + 1
+	}
+	for line := 1; line < l[1-s.dir].cells; line++ {
+		if f.weakest(l, s, line, wholeCell) > faintLine*r.strength[1-s.dir] ||
+			f.stoneAt(l, s.dir, line, next) && f.colourPast(l, s, 0.5, float64(line)+0.5).gap(r.ground) < nearGround {
+			present++
+		}
+	}
+	return float64(present) / float64(max(l[1-s.dir].cells-1, 1))
 }
 
 // goOn counts the inner and the outer lines that go on through some stretches past a side, with

@@ -38,7 +38,7 @@ func (f *field) waysToPlay(r ruling, looks sdk.Looks) []Board {
 	odds := float64(f.countMarks(crossings, 0.2, 0.46) - f.countMarks(cells, 0.2, 0.46))
 	guessed := odds == 0
 	if guessed {
-		odds = f.oddsOfCrossings(cells, crossings, r.strength)
+		odds = f.oddsOfCrossings(r, crossings)
 	}
 	ways := []lattice{cells, crossings}
 	if odds > 0 {
@@ -64,21 +64,20 @@ func (f *field) waysToPlay(r ruling, looks sdk.Looks) []Board {
 
 // oddsOfCrossings weighs the signs on an empty board. It is positive if stones seem to go on the
 // crossings, and negative if in the cells.
-func (f *field) oddsOfCrossings(cells, crossings lattice, strength [2]float64) (odds float64) {
+func (f *field) oddsOfCrossings(r ruling, crossings lattice) (odds float64) {
+	cells := r.lattice
 	dot := max(2.2/cells[across].pitch, 0.065)
 	if stars := f.countMarks(crossings, dot, dot); stars > 0 && stars < 14 {
 		odds += starsOdds
 	}
 	cramped := 0
-	var inside []colour
 	for _, s := range sides {
-		if f.runOn(cells, s, strength[1-s.dir], 0.14, 0.34) > 0.6 {
+		if f.runOn(cells, s, r.strength[1-s.dir], 0.14, 0.34) > 0.6 {
 			odds += overhangOdds
 		}
-		if !f.hasMargin(cells, s, 0.25, 0.4) {
+		if !f.hasMargin(r, s, 0.25, 0.4) {
 			cramped++
 		}
-		inside = append(inside, f.colourAlong(cells, s, -0.5))
 	}
 	if cramped > len(sides)/2 {
 		odds += noRoomOdds // a stone on an outer line would hang over the edge
@@ -89,7 +88,7 @@ func (f *field) oddsOfCrossings(cells, crossings lattice, strength [2]float64) (
 	case lines%2 == 0:
 		odds -= usualSizeOdds
 	}
-	if board := medianColour(inside); board[0] > board[2]+35 && board[1] > board[2] {
+	if wood := r.ground[0] > r.ground[2]+35 && r.ground[1] > r.ground[2]; wood {
 		return odds + woodOdds
 	}
 	return odds - woodOdds
