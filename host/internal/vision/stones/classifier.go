@@ -133,7 +133,8 @@ func (l *look) fit(m *mark) float64 {
 	if !l.solid() {
 		return 1 - l.penGap(m)
 	}
-	if m.cover[inner] < 0.5 || m.cover[outer] < 0.4*l.faceCover {
+	// A ring that marks the last move can give the inner bins the board's colour.
+	if max(m.cover[inner], min(m.cover[hub], m.cover[outer])) < 0.5 || m.cover[outer] < 0.4*l.faceCover {
 		return -1
 	}
 	const least = 0.25

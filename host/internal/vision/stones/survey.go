@@ -68,21 +68,24 @@ func Survey(board *patch.Board) (bare *patch.Board, ok bool) {
 	return bare, 2*pieces < n && e.hasLines()
 }
 
-// sort judges every cell by its peers, and sets grounds to how they say it looks when bare. It
-// returns how many cells look like pieces, artwork included.
+// sort judges every cell by its peers, and sets grounds to how those along the grain say it looks
+// when bare. It returns how many cells look like pieces, artwork included.
 func (s *survey) sort(grounds []patch.Pixels, artwork int32) (pieces int) {
 	taken := make([]bool, len(s.taken))
 	var m mark
 	var envelope patch.Envelope
+	grain := s.grain()
 	for i := range s.seen {
 		least, piece := math.Inf(1), false
-		// Grain runs one way, so either the column or the row is the better guide.
-		for _, way := range []image.Point{{Y: 1}, {X: 1}} {
+		for _, way := range []image.Point{grain, {X: grain.Y, Y: grain.X}} {
 			ground := s.predict(i, way)
+			if way == grain {
+				grounds[i] = ground
+			}
 			envelope.Set(&ground, s.pitch)
 			m.set(&s.seen[i], &envelope)
 			if m.excess() < least {
-				least, grounds[i], piece = m.excess(), ground, m.pieceLike()
+				least, piece = m.excess(), m.pieceLike()
 				taken[i] = piece && m.peak > artwork || m.solid() && !m.spills(&envelope)
 			}
 			if least == 0 {
@@ -95,6 +98,26 @@ func (s *survey) sort(grounds []patch.Pixels, artwork int32) (pieces int) {
 	}
 	s.taken = taken
 	return pieces
+}
+
+// grain returns the way, across or down, in which neighbouring bare cells are more alike.
+func (s *survey) grain() image.Point {
+	var lead int32
+	for y := 1; y < s.rows-2; y++ {
+		for i := y*s.cols + 1; i < (y+1)*s.cols-2; i++ {
+			if s.taken[i] || s.taken[i+1] || s.taken[i+s.cols] {
+				continue
+			}
+			for _, bin := range shoulders {
+				own := patch.ToneOf(s.seen[i][bin])
+				lead += own.Minus(patch.ToneOf(s.seen[i+1][bin])).Size() - own.Minus(patch.ToneOf(s.seen[i+s.cols][bin])).Size()
+			}
+		}
+	}
+	if lead < 0 {
+		return image.Point{X: 1}
+	}
+	return image.Point{Y: 1}
 }
 
 // predict returns the typical cell for i's place, changed as the nearest bare cells along a way are.

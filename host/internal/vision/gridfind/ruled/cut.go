@@ -19,7 +19,7 @@ func (f *field) isCut(r ruling) bool {
 		overhang = min(overhang, f.stubLength(r, s, 0.25))
 	}
 	for _, s := range sides {
-		if f.stubLength(r, s, 0.5) > overhang+1.75*clearance(l[s.dir]) {
+		if f.stubLength(r, s, 0.5) > overhang+1.25*clearance(l[s.dir]) || !f.linesIn(r, s.dir, l.outermost(s)).mostlySeen() {
 			return true
 		}
 	}
@@ -30,11 +30,26 @@ func (f *field) isCut(r ruling) bool {
 	return !f.endsAlike(r, across, overhang) || !f.endsAlike(r, down, overhang) || slices.ContainsFunc(sides[:], func(s side) bool { return f.isCovered(r, s) })
 }
 
-// isCovered reports whether most of the cells along a side lack the board's colour or its lines.
+// isCovered reports whether most of the cells along a side lack the board's colour.
 func (f *field) isCovered(r ruling, s side) bool {
 	l := r.lattice
-	gap := min(f.colourAlong(l, s, -0.25).gap(r.ground), f.colourAlong(l, s, -0.5).gap(r.ground))
-	return gap > nearGround || !f.linesIn(r, s.dir, l.outermost(s)).mostlySeen()
+	return min(f.colourAlong(l, s, -0.25).gap(r.ground), f.colourAlong(l, s, -0.5).gap(r.ground)) > nearGround
+}
+
+// inSight returns a lattice without the outer rows and columns that leave the picture.
+func (f *field) inSight(l lattice) lattice {
+	for _, s := range sides {
+		if !f.reaches(l, s, -edgeSlack) {
+			l = l.moved(s, -1)
+		}
+	}
+	return l
+}
+
+// reaches reports whether the picture goes on so many cells past a side.
+func (f *field) reaches(l lattice, s side, depth float64) bool {
+	at := l.past(s, depth)
+	return at >= 0 && at < float64(f.size[s.dir])
 }
 
 // clearance is how far from the middle of a line, in cells, even a bold one has ended.
@@ -73,12 +88,16 @@ func (f *field) endsAlike(r ruling, dir int, overhang float64) bool {
 func (f *field) hasMargin(r ruling, s side, from, to float64) bool {
 	l := r.lattice
 	inside := []colour{r.ground, f.colourAlong(l, s, -0.35), f.colourAlong(l, s, -0.5), f.colourAlong(l, s, -0.65)}
-	for depth := from; depth <= to; depth += 0.04 {
-		if at := l.past(s, depth); at < 0 || at >= float64(f.size[s.dir]) {
-			break
-		}
+	for depth := from; depth <= to && f.reaches(l, s, depth); depth += 0.04 {
 		outside := f.colourAlong(l, s, depth)
-		if slices.ContainsFunc(inside, func(c colour) bool { return c.gap(outside) < sameGround }) {
+		// Dark and light parts of a cover can have a median like the board.
+		typical := 0
+		for cell := range l[1-s.dir].cells {
+			if f.colourPast(l, s, depth, float64(cell)+0.5).gap(outside) < nearGround {
+				typical++
+			}
+		}
+		if 2*typical > l[1-s.dir].cells && slices.ContainsFunc(inside, func(c colour) bool { return c.gap(outside) < sameGround }) {
 			return true
 		}
 	}

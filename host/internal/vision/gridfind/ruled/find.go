@@ -1,4 +1,8 @@
 // Package ruled finds boards of ruled lines, such as those of gomoku, in a picture.
+//
+// It looks for places where the picture's edges repeat, and grows a lattice from each to where the
+// lines end, taking those under stones for hidden and not for missing. The stones then show whether
+// play is on the crossings or in the cells, and the ends of the lines whether the board is whole.
 package ruled
 
 import (
@@ -35,7 +39,7 @@ type Board struct {
 // Find returns both ways of playing on every board in a picture, the best first. A complete rough
 // layout is one more place and pitch to try; the zero one is none.
 func Find(picture *image.RGBA, looks sdk.Looks, rough vision.Layout) []Board {
-	if min(picture.Rect.Dx(), picture.Rect.Dy()) < 2*minPitch {
+	if min(picture.Rect.Dx(), picture.Rect.Dy()) < 2*octavePitch {
 		return nil
 	}
 	if looks.MaxSide == 0 {
@@ -43,7 +47,7 @@ func Find(picture *image.RGBA, looks sdk.Looks, rough vision.Layout) []Board {
 	}
 	f := newField(picture)
 	seeds := f.seeds()
-	if size := rough.Region.Size(); rough.Complete() && min(size.X/rough.Cols, size.Y/rough.Rows) >= minPitch/2 {
+	if size := rough.Region.Size(); rough.Complete() && min(size.X/rough.Cols, size.Y/rough.Rows) >= octavePitch/2 {
 		middle := rough.Region.Min.Add(size.Div(2)).Sub(picture.Rect.Min)
 		seeds = append(seeds, seed{
 			centre: [2]float64{float64(middle.X), float64(middle.Y)},

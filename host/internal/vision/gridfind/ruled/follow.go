@@ -64,12 +64,14 @@ func (f *field) follow(s seed, looks sdk.Looks) (r ruling, ok bool) {
 func (f *field) extend(r ruling, most int) lattice {
 	belongs := func(l lattice, s side) bool {
 		r.lattice = l
-		if f.leadOn(r, s) > 0.34 {
+		share := f.leadOn(r, s)
+		if share > 2.0/3 && f.runOn(l, s, r.strength[1-s.dir], 0.86, 1) > 2.0/3 {
 			return true
 		}
-		// Stones or a cover may hide most of the lines that lead to the next one.
+		// Stones or a cover may hide most of the lines that lead to the next one. But lines that
+		// overhang may run into their labels, so some of that next line must show.
 		inner, outer := f.goOn(r, s, wholeCell...)
-		return inner > 0 && inner+outer > 1
+		return (share > 1.0/3 || inner > 0 && inner+outer > 1) && f.nextLineShows(r, s)
 	}
 	l := f.grow(r.lattice, most, belongs)
 	for _, s := range sides {

@@ -107,3 +107,32 @@ func TestGeneratedScreens(t *testing.T) {
 		t.Error("want at least 98% right, and none misread")
 	}
 }
+
+func TestHardScreens(t *testing.T) {
+	for what, seed := range map[string]uint64{
+		"a halo and gloss on dark glass":            447,
+		"stones in a dark band of the grain":        1041,
+		"a ring that marks the last move":           1194,
+		"stones that hide most lines of an edge":    163,
+		"a cover just past overhanging lines":       1021,
+		"a window of text that ends on a line":      2077,
+		"a cover over most of a board of cells":     1102,
+		"overhanging lines that touch their labels": 1126,
+	} {
+		if result, why := calibrateAndRead(generate(seed)); result != right {
+			t.Errorf("%s: %s", what, why)
+		}
+	}
+}
+
+func TestAnEdgeThatIsMostlyStonesIsNotLearntAsBare(t *testing.T) {
+	set := visiontest.GenerateRuled(76)
+	for _, shot := range slices.Concat(set.Lessons, set.Exams) {
+		if shot.Name == "3" {
+			set.Lessons = []visiontest.Shot{shot}
+		}
+	}
+	if result, why := learnAndRead(set, set.Layout); result != right {
+		t.Error(why)
+	}
+}

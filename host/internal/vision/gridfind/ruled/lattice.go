@@ -196,7 +196,7 @@ func (f *field) divisor(l lattice) int {
 	best, most := 1, 0.5
 	for _, parts := range []int{2, 3, 5} {
 		repeats := func(v []float64) float64 { return correlation(v, slices.Concat(v[bins/parts:], v[:bins/parts])) }
-		if r := min(repeats(folded[across]), repeats(folded[down])); r > most && min(l[across].pitch, l[down].pitch) >= float64(parts*minPitch) {
+		if r := min(repeats(folded[across]), repeats(folded[down])); r > most && min(l[across].pitch, l[down].pitch) >= float64(parts*octavePitch) {
 			best, most = parts, r
 		}
 	}

@@ -102,6 +102,23 @@ func (f *field) leadOn(r ruling, s side) float64 {
 	return float64(present) / float64(max(l[1-s.dir].cells-1, 1))
 }
 
+// nextLineShows reports whether the line one cell past a side is seen anywhere between two of the
+// lines that lead to it, or has a stone on it.
+func (f *field) nextLineShows(r ruling, s side) bool {
+	l, along := r.moved(s, 1), 1-s.dir
+	line := 0
+	if s.far {
+		line = l[s.dir].cells
+	}
+	for cell := range l[along].cells {
+		start := l.moved(side{along, true}, cell-l[along].cells)
+		if f.weakest(start, side{along, true}, line, wholeCell) > faintLine*r.strength[s.dir] || f.hidden(l, along, line, cell) {
+			return true
+		}
+	}
+	return false
+}
+
 // goOn counts the inner and the outer lines that go on through some stretches past a side, with
 // the board's ground beside them. That sets them apart from the edges of stones and of text.
 func (f *field) goOn(r ruling, s side, stretches ...float64) (inner, outer int) {

@@ -44,7 +44,7 @@ func (f *field) waysToPlay(r ruling, looks sdk.Looks) []Board {
 	if odds > 0 {
 		slices.Reverse(ways)
 	}
-	if _, err := vision.Learn([]*image.RGBA{f.picture}, ways[0].layout(), looks, nil); err != nil {
+	if _, err := vision.Learn([]*image.RGBA{f.picture}, f.inSight(ways[0]).layout(), looks, nil); err != nil {
 		return nil
 	}
 	n := float64(cells[across].cells * cells[down].cells)

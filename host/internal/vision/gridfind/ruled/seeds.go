@@ -8,10 +8,9 @@ import (
 
 // The cell sizes that are searched for, in pixels.
 const (
-	minPitch = 14
-	maxPitch = 224
-	// Ruled lines can be made out, and told from text, at a smaller size.
-	minRuledPitch = 9
+	minPitch, maxPitch = 9, 224
+	// octavePitch is the least pitch, in samples, that is not left to the next smaller window.
+	octavePitch = 14
 )
 
 // A seed is a place where the picture repeats in both directions.
@@ -28,9 +27,9 @@ type period struct{ length, strength float64 }
 const samples, minLag, maxLag = 72, 9, 32
 
 // seeds slides windows of several sizes over the picture. The coarsest and clearest seeds come
-// first: parts of large pieces can pass for a board, but blocks of small ones cannot.
+// first: a large board then takes its ground before the text and grain on it are tried.
 func (f *field) seeds() (all []seed) {
-	for step := maxPitch / minPitch / 2; step >= 1; step /= 2 {
+	for step := maxPitch / octavePitch / 2; step >= 1; step /= 2 {
 		var found []seed
 		span := [2]int{min(samples, f.size[across]/step) * step, min(samples, f.size[down]/step) * step}
 		for _, y := range windowStarts(f.size[down], span[down]) {
@@ -41,7 +40,7 @@ func (f *field) seeds() (all []seed) {
 		// The finer pitches are left to the next smaller window.
 		found = slices.DeleteFunc(found, func(s seed) bool {
 			pitch := math.Sqrt(s.pitch[across] * s.pitch[down])
-			return pitch < minRuledPitch-1 || step > 1 && pitch < float64((minPitch-1)*step)
+			return pitch < minPitch-1 || step > 1 && pitch < float64((octavePitch-1)*step)
 		})
 		slices.SortStableFunc(found, func(a, b seed) int { return cmp.Compare(b.strength, a.strength) })
 		all = append(all, found...)
@@ -71,7 +70,7 @@ func (f *field) seedsIn(corner, span [2]int, step int) (found []seed) {
 			octave:   step,
 		})
 	}
-	// On a small board of mixed shapes, one direction may be all that shows.
+	// Along the grain of a board, one direction may be all that shows.
 	for dir := range periods {
 		if own := periods[dir]; step > 1 && len(own) > 0 && len(periods[1-dir]) == 0 && own[0].strength > 0.55 {
 			add(own[0].length, own[0].length, 0.1*own[0].strength)
@@ -83,7 +82,7 @@ func (f *field) seedsIn(corner, span [2]int, step int) (found []seed) {
 			if aspect <= maxAspect {
 				add(p.length, q.length, p.strength*q.strength/aspect)
 			}
-			// The width of a piece can pass for the pitch, and most cells are square.
+			// The width of a stone can pass for the pitch, and most cells are square.
 			if side := max(p.length, q.length); aspect > 1.06 && aspect <= 1.4 {
 				add(side, side, p.strength*q.strength/aspect)
 			}
