@@ -146,7 +146,11 @@ func describeReading(d *replay.Reading) string {
 	}
 	var cells []string
 	for _, c := range d.Cells[:min(len(d.Cells), listedCells)] {
-		cells = append(cells, fmt.Sprintf("%v was %s, now %s", c.Cell, cmp.Or(c.Was, "unknown"), cmp.Or(c.Now, "unknown")))
+		subject, none := c.Cell.String(), "unknown"
+		if c.Layer != "" {
+			subject, none = fmt.Sprintf("%s of %v", c.Layer, c.Cell), "none"
+		}
+		cells = append(cells, fmt.Sprintf("%s was %s, now %s", subject, cmp.Or(c.Was, none), cmp.Or(c.Now, none)))
 	}
 	if more := len(d.Cells) - listedCells; more > 0 {
 		cells = append(cells, fmt.Sprintf("and %d more", more))

@@ -3,6 +3,7 @@ package record
 import (
 	"image"
 	"image/draw"
+	"maps"
 	"regexp"
 	"sync"
 	"time"
@@ -19,9 +20,10 @@ var states = map[sdk.BoardState]State{sdk.AtRest: AtRest, sdk.Moving: Moving, sd
 
 // A converter turns a run's events into entries. Its owner guards it.
 type converter struct {
-	began time.Time
-	sieve session.Sieve
-	moves int
+	began    time.Time
+	sieve    session.Sieve
+	moves    int
+	readouts map[string]sdk.Readout
 }
 
 func newConverter(every time.Duration) converter {
@@ -38,16 +40,23 @@ func (c *converter) note(event session.Event) (entry Entry, ok, vital bool) {
 			return Entry{}, false, false
 		}
 		entry.Frame = &Frame{
-			Board: NewBoard(e.Reading.Grid, e.Kinds), Region: *config.RegionOf(e.Layout.Region),
+			Board: NewBoard(e.Reading.Grid, e.Reading.Layers, e.Kinds), Region: *config.RegionOf(e.Layout.Region),
 			State: states[e.State], Reason: e.Reading.Refusal, Picture: e.Picture,
 		}
+	case session.Awaited:
+		if maps.Equal(e.Readouts, c.readouts) {
+			return Entry{}, false, false
+		}
+		c.readouts = map[string]sdk.Readout{}
+		maps.Copy(c.readouts, e.Readouts)
+		entry.Readouts = new(c.readouts)
 	case session.Solved:
 		entry.Solved = &Solved{
 			Position: e.Position.String(), Section: e.Choice,
 			Seed: e.Budget.Seed, Time: e.Budget.Time, Solver: e.Solver, Moves: e.Moves[:min(len(e.Moves), keptMoves)],
 		}
 	case session.Shown:
-		entry.Shown = &Shown{Board: NewBoard(e.Grid, e.Kinds), Status: e.Status}
+		entry.Shown = &Shown{Board: NewBoard(e.Grid, e.Layers, e.Kinds), Status: e.Status}
 		if len(e.Moves) > 0 {
 			entry.Shown.Move = e.Moves[0].Cells
 		}

@@ -51,6 +51,8 @@ type Entry struct {
 	Shown   *Shown   `json:"shown,omitempty"`
 	Acted   *Acted   `json:"acted,omitempty"`
 	Counted *Counted `json:"counted,omitempty"`
+	// Readouts are the numbers that the game was given with a board, each time that they change.
+	Readouts *map[string]sdk.Readout `json:"readouts,omitempty"`
 	// Waiting is why play has paused, and empty when it resumes.
 	Waiting *string `json:"waiting,omitempty"`
 	Ended   *Ended  `json:"ended,omitempty"`
@@ -128,22 +130,38 @@ type Ended struct {
 	Reason string  `json:"reason,omitempty"`
 }
 
-// A Board is a grid, and what its pieces stand for.
+// A Board is a grid, its layers, and what its pieces stand for.
 type Board struct {
-	Grid  Grid   `json:"grid,omitzero"`
-	Kinds []Kind `json:"kinds,omitempty"`
+	Grid   Grid               `json:"grid,omitzero"`
+	Layers map[sdk.Layer]Grid `json:"layers,omitempty"`
+	Kinds  []Kind             `json:"kinds,omitempty"`
 }
 
-// NewBoard converts a grid and its kinds.
-func NewBoard(grid sdk.Grid, kinds []sdk.Kind) Board {
+// NewBoard converts a grid, its layers and its kinds.
+func NewBoard(grid sdk.Grid, layers sdk.Layers, kinds []sdk.Kind) Board {
 	board := Board{Grid: Grid{grid}}
+	for layer, marks := range layers.Clone() {
+		if board.Layers == nil {
+			board.Layers = map[sdk.Layer]Grid{}
+		}
+		board.Layers[layer] = Grid{marks}
+	}
 	for _, k := range kinds {
 		board.Kinds = append(board.Kinds, Kind{string(rune(k.Piece)), k.Name, config.Hex(k.Color)})
 	}
 	return board
 }
 
-// Kind returns what a piece stands for. It has no name if the piece is unknown.
+// Marks returns the board's layers.
+func (b Board) Marks() sdk.Layers {
+	layers := sdk.Layers{}
+	for layer, marks := range b.Layers {
+		layers[layer] = marks.Grid
+	}
+	return layers
+}
+
+// Kind returns what a piece stands for. It has no name if the piece is unknown, or of no kind.
 func (b Board) Kind(p sdk.Piece) Kind {
 	if i := slices.IndexFunc(b.Kinds, func(k Kind) bool { return k.Piece == string(rune(p)) }); i >= 0 {
 		return b.Kinds[i]

@@ -7,6 +7,7 @@ import (
 	"image"
 	"io"
 	"log/slog"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -98,6 +99,28 @@ func TestVersion1(t *testing.T) {
 	}
 }
 
+func TestLayersAndReadoutsComeBack(t *testing.T) {
+	recorder := must(Start(filepath.Join(t.TempDir(), "run"), Header{Game: "any"}, 1<<20, slog.Default()))
+	frame, numbers := saw(0, image.Rect(0, 0, 20, 20)), map[string]sdk.Readout{"apples": {Value: 7, Total: 24}}
+	frame.Reading.Grid = must(sdk.ParseGrid("A# 2*"))
+	recorder.Watch(frame)
+	frame.Reading.Layers = sdk.Layers{sdk.Under: must(sdk.ParseGrid("1. .2"))}
+	recorder.Watch(frame) // a board that differs only in a layer is kept too
+	for _, readouts := range []map[string]sdk.Readout{nil, numbers, numbers, nil} {
+		recorder.Watch(session.Awaited{Board: sdk.Board{Readouts: readouts}})
+	}
+	entries := must(readAll(must(recorder.Close(nil))))
+	if len(entries) != 4 {
+		t.Fatalf("there are %d entries", len(entries))
+	}
+	if got := entries[1].Frame; !got.Grid.Equal(frame.Reading.Grid) || !got.Marks().Equal(frame.Reading.Layers) || entries[0].Frame.Layers != nil {
+		t.Errorf("the boards are %v and %v", entries[0].Frame.Board, got.Board)
+	}
+	if !maps.Equal(*entries[2].Readouts, numbers) || len(*entries[3].Readouts) > 0 {
+		t.Errorf("the readouts are %v and %v", entries[2].Readouts, entries[3].Readouts)
+	}
+}
+
 func TestTheNewestFramesComeBackExactlyAndUnderTheLimit(t *testing.T) {
 	property.Check(t, func(r *rapid.T) {
 		dir, limit := t.TempDir(), rapid.Int64Range(8_000, 60_000).Draw(r, "limit")
@@ -106,7 +129,7 @@ func TestTheNewestFramesComeBackExactlyAndUnderTheLimit(t *testing.T) {
 		for i, side := range rapid.SliceOfN(rapid.SampledFrom([]int{4, 20, 20, 20, 24}), 1, 24).Draw(r, "sides") {
 			region := image.Rect(0, 0, side, 20).Add(image.Pt(i%3-1, 7))
 			pictures = append(pictures, noise(region, uint64(i)))
-			frame := &Frame{Board: NewBoard(sdk.NewGrid(2, 2), nil), Region: *config.RegionOf(region), Picture: pictures[i]}
+			frame := &Frame{Board: NewBoard(sdk.NewGrid(2, 2), nil, nil), Region: *config.RegionOf(region), Picture: pictures[i]}
 			if err := w.write(Entry{Moves: i, Frame: frame}); err != nil || folderSize(dir) > limit {
 				r.Fatalf("%v, with %d bytes", err, folderSize(dir))
 			}

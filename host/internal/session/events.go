@@ -32,7 +32,8 @@ type Sieve struct {
 // Keeps must be shown every frame, and reports whether to keep this one. A landmark is a frame
 // that play depends on, which should not be lost.
 func (s *Sieve) Keeps(frame board.Frame, now time.Time) (keep, landmark bool) {
-	differs := frame.State != s.kept.State || frame.Layout != s.kept.Layout || !frame.Reading.Grid.Equal(s.kept.Reading.Grid)
+	differs := frame.State != s.kept.State || frame.Layout != s.kept.Layout ||
+		!frame.Reading.Grid.Equal(s.kept.Reading.Grid) || !frame.Reading.Layers.Equal(s.kept.Reading.Layers)
 	s.changed = s.changed || differs || frame.Reading.Motion > 0
 	landmark = differs && frame.State != sdk.Moving
 	if !landmark && (!s.changed || now.Sub(s.at) < s.Every) {

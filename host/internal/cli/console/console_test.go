@@ -67,3 +67,23 @@ func TestAClosedOutputIsNoticed(t *testing.T) {
 		t.Error("it went unnoticed")
 	}
 }
+
+func TestLayersAreShown(t *testing.T) {
+	grid := func(text string) sdk.Grid {
+		g, _ := sdk.ParseGrid(text)
+		return g
+	}
+	view := sdk.View{
+		Grid: grid("#A 2*"), Kinds: []sdk.Kind{{Piece: 'A', Name: "red"}},
+		Layers: sdk.Layers{sdk.Special: grid(".- .."), sdk.Cover: grid(".1 .."), sdk.Under: grid(".. ..")},
+	}
+	var out strings.Builder
+	c := New(&out, &out, false)
+	c.Level(view.Grid, view.Layers, view.Kinds)
+	if want := " #  A\n 2  *\n\n A red  # wall\n\ncover:\n .  1\n .  .\n\nspecial:\n .  -\n .  .\n"; out.String() != want {
+		t.Errorf("got\n%s", &out)
+	}
+	if got := c.boardLines(view, nil)[0]; got != " # 1A-" {
+		t.Errorf("the panel's first row is %q", got)
+	}
+}

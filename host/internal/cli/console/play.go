@@ -171,7 +171,7 @@ func (p *Play) drawPanel() {
 	if p.view.Total > 0 {
 		text[1] = oneLine(p.bar.String())
 	}
-	panel := append(p.c.boardLines(p.view.Grid, p.view.Kinds, p.chosen()), text...)
+	panel := append(p.c.boardLines(p.view, p.chosen()), text...)
 	if _, height, err := term.GetSize(int(p.c.tty.Fd())); err == nil && height > 0 && len(panel) >= height {
 		panel = text
 	}
@@ -192,7 +192,7 @@ func (p *Play) End(summary session.Summary) error {
 	p.c.draw(nil)
 	p.c.mu.Unlock()
 	if p.view.Grid.Rows > 0 {
-		p.c.Board(p.view.Grid, p.view.Kinds)
+		p.c.Level(p.view.Grid, p.view.Layers, p.view.Kinds)
 	}
 	end := fmt.Sprintf("%s ended (%s)", summary.Game, summary.End)
 	if summary.Reason != "" && summary.Err == nil { // a failure gets its own error line

@@ -30,7 +30,7 @@ func each(entries ...record.Entry) iter.Seq2[record.Entry, error] {
 func plain(ms int64, side int, c color.RGBA) record.Entry {
 	picture := image.NewRGBA(image.Rect(10, 10, 10+side, 10+side))
 	draw.Draw(picture, picture.Rect, image.NewUniform(c), image.Point{}, draw.Src)
-	return record.Entry{Millis: ms, Frame: &record.Frame{Board: record.NewBoard(sdk.NewGrid(4, 4), nil), Region: *config.RegionOf(picture.Rect), Picture: picture}}
+	return record.Entry{Millis: ms, Frame: &record.Frame{Board: record.NewBoard(sdk.NewGrid(4, 4), nil, nil), Region: *config.RegionOf(picture.Rect), Picture: picture}}
 }
 
 func TestTheFilmShowsEachBoardAndMarksTheMove(t *testing.T) {
@@ -64,5 +64,22 @@ func TestTheFilmShowsEachBoardAndMarksTheMove(t *testing.T) {
 func TestNothingToFilm(t *testing.T) {
 	if _, err := Write(new(bytes.Buffer), "any", each(record.Entry{Millis: time.Hour.Milliseconds(), Shown: &record.Shown{Status: "idle"}})); !errors.Is(err, ErrNoBoard) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestASketchShowsWallsAndLayers(t *testing.T) {
+	grid, _ := sdk.ParseGrid("#A A2")
+	under, _ := sdk.ParseGrid(".1 ..")
+	cover, _ := sdk.ParseGrid(".. 1.")
+	s, err := newScene("any")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.apply(record.Entry{Shown: &record.Shown{Board: record.NewBoard(grid, sdk.Layers{sdk.Under: under, sdk.Cover: cover}, []sdk.Kind{{Piece: 'A', Name: "red"}})}})
+	for cell, want := range map[sdk.Cell]color.RGBA{{}: backdrop, {X: 1}: floor, {Y: 1}: ink, {X: 1, Y: 1}: groove} {
+		corner := s.layout.Cell(cell).Min.Add(image.Pt(8, 8))
+		if got := s.board.RGBAAt(corner.X, corner.Y); got != want {
+			t.Errorf("the corner of %v is %v, want %v", cell, got, want)
+		}
 	}
 }

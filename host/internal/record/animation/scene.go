@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"golang.org/x/image/draw"
+	"golang.org/x/image/font"
 
 	"github.com/gridpilot/gridpilot/host/internal/record"
 	"github.com/gridpilot/gridpilot/host/internal/vision"
@@ -37,6 +38,7 @@ var (
 	groove   = color.RGBA{0x27, 0x2e, 0x50, 0xff}
 	faint    = color.RGBA{0x8f, 0x98, 0xc4, 0xff}
 	ink      = color.RGBA{0xf0, 0xf3, 0xff, 0xff}
+	floor    = color.RGBA{0x8a, 0x4a, 0x96, 0xff}
 	accent   = color.RGBA{0x4f, 0xe0, 0xb5, 0xff}
 )
 
@@ -56,6 +58,7 @@ type scene struct {
 	solved, chosen  record.Solved
 	moves           int
 	counted         record.Counted
+	readouts        map[string]sdk.Readout
 	status, waiting string
 }
 
@@ -91,6 +94,8 @@ func (s *scene) apply(e record.Entry) {
 		s.mark, s.markEnds = e.Acted.Cells, e.At()+markLinger
 	case e.Counted != nil:
 		s.counted = *e.Counted
+	case e.Readouts != nil:
+		s.readouts = *e.Readouts
 	case e.Waiting != nil:
 		s.waiting = *e.Waiting
 	}
@@ -125,11 +130,41 @@ func (s *scene) sketch(board record.Board) {
 			fill(s.board, image.Rect(first.X, p.Y, last.X+1, p.Y+1), 0, line)
 		}
 	}
+	layers := board.Marks()
 	for i, piece := range board.Grid.Pieces {
-		if cell := l.Cell(sdk.Cell{X: i % l.Cols, Y: i / l.Cols}); piece != sdk.Empty {
-			fill(s.board, cell.Inset(cell.Dx()/16), float64(cell.Dx()), board.Kind(piece).RGBA())
+		at := sdk.Cell{X: i % l.Cols, Y: i / l.Cols}
+		cell, kind := l.Cell(at), board.Kind(piece)
+		if layers.At(sdk.Under, at) != sdk.Empty {
+			fill(s.board, cell.Inset(1), 4, floor)
+		}
+		switch {
+		case piece == sdk.Empty:
+		case piece == sdk.Wall:
+			fill(s.board, cell, 0, backdrop)
+		case kind.Name == "" && piece != sdk.Unknown:
+			fill(s.board, cell.Inset(cell.Dx()/16), float64(cell.Dx())/8, kind.RGBA())
+			s.label(cell, piece)
+		default:
+			fill(s.board, cell.Inset(cell.Dx()/16), float64(cell.Dx()), kind.RGBA())
+		}
+		if mark := layers.At(sdk.Special, at); mark != sdk.Empty {
+			s.label(cell, mark)
+		}
+		if layers.At(sdk.Cover, at) != sdk.Empty {
+			stroke(s.board, cell.Inset(1), 4, max(2, float64(cell.Dx())/14), ink)
 		}
 	}
+}
+
+// label writes a character in the middle of a cell.
+func (s *scene) label(cell image.Rectangle, char sdk.Piece) {
+	face, text := s.typesetter.large, string(rune(char))
+	if cell.Dy() < 32 {
+		face = s.typesetter.small
+	}
+	middle := cell.Min.Add(cell.Max).Div(2)
+	cell.Min.X, cell.Max.Y = middle.X-font.MeasureString(face, text).Round()/2, middle.Y+face.Metrics().Ascent.Round()*3/8
+	(&typesetter{paper: s.board}).write(face, cell, text, backdrop)
 }
 
 // paint returns the scene as a picture that is valid until the next.
@@ -169,6 +204,9 @@ func (s *scene) paintPanel(r image.Rectangle) {
 	if names := slices.Sorted(maps.Keys(s.counted.Score)); len(names) > 0 {
 		name := names[max(0, slices.Index(names, "score"))]
 		figures = append(figures, [2]string{name, fmt.Sprint(s.counted.Score[name])})
+	} else if names := slices.Sorted(maps.Keys(s.readouts)); len(names) > 0 {
+		name := names[max(0, slices.Index(names, "score"))]
+		figures = append(figures, [2]string{name, s.readouts[name].String()})
 	}
 	for i, figure := range figures {
 		column := image.Pt(i*panelWidth*3/10, 0)

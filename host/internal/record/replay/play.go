@@ -27,12 +27,12 @@ type solvers struct {
 }
 
 // compare puts a recorded position to today's solver, and returns nil if it chooses the same move.
-func (s *solvers) compare(ctx context.Context, then *record.Solved, reread func(sdk.Grid) sdk.Grid) (*Play, error) {
+func (s *solvers) compare(ctx context.Context, then *record.Solved, reread func(sdk.Position) sdk.Position) (*Play, error) {
 	pos, err := sdk.ParsePosition(then.Position)
 	if err != nil {
 		return nil, fmt.Errorf("a recorded position is damaged: %w", err)
 	}
-	pos.Grid = reread(pos.Grid)
+	pos = reread(pos)
 	solver, err := s.solver(ctx, then.Section)
 	if err != nil {
 		return nil, err

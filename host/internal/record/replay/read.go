@@ -23,6 +23,8 @@ type rereader struct {
 
 	// was is the last board as it was read then, and now as it is read today, in the same letters.
 	was, now sdk.Grid
+	// remarked holds the layers whose marks read differently today.
+	remarked sdk.Layers
 	refused  bool // the recorded run would not play on it
 }
 
@@ -46,7 +48,7 @@ func (r *rereader) compare(frame *record.Frame) *Reading {
 	layout.Rows, layout.Cols = cmp.Or(r.rows, layout.Rows), cmp.Or(r.cols, layout.Cols)
 	// A run takes odd cells for part of the level once they have stood still for long enough.
 	tolerated := r.refused && frame.Reason == "" && frame.Grid.Equal(r.was)
-	r.was, r.now, r.refused = frame.Grid.Grid, frame.Grid.Grid, frame.Reason != ""
+	r.was, r.now, r.remarked, r.refused = frame.Grid.Grid, frame.Grid.Grid, nil, frame.Reason != ""
 	if layout != frame.Layout() {
 		return &Reading{Size: &Change[[2]int]{[2]int{r.was.Cols, r.was.Rows}, [2]int{layout.Cols, layout.Rows}}}
 	}
@@ -57,7 +59,7 @@ func (r *rereader) compare(frame *record.Frame) *Reading {
 		d.Refusal = &Change[string]{frame.Reason, refusal}
 	}
 	if refusal == "" && frame.Reason == "" { // on a board that is not played, no name matters
-		d.Cells = r.compareCells(frame.Board, today)
+		d.Cells = append(r.compareCells(frame.Board, today), r.compareMarks(frame.Marks(), today.Marks())...)
 	}
 	if d.Refusal == nil && d.Cells == nil {
 		return nil
@@ -87,7 +89,7 @@ func (r *rereader) read(frame *record.Frame, tolerated bool) (_ record.Board, re
 		}
 		reading = r.reader.Read(frame.Picture, layout)
 	}
-	return record.NewBoard(reading.Grid, r.reader.Kinds()), reading.Refusal
+	return record.NewBoard(reading.Grid, reading.Layers, r.reader.Kinds()), reading.Refusal
 }
 
 // learn takes on a new kind where a run would do so unasked.
@@ -112,17 +114,45 @@ func (r *rereader) compareCells(then, today record.Board) (cells []Cell) {
 	letters := r.letters(then, today)
 	r.now = r.was.Clone()
 	for i, pair := range pairs {
-		if !r.names.same(pair) {
-			cells = append(cells, Cell{sdk.Cell{X: i % r.was.Cols, Y: i / r.was.Cols}, pair})
+		was, now := then.Grid.Pieces[i], today.Grid.Pieces[i]
+		if r.names.same(pair) && (pair.Now != "" || was == now) {
+			continue
+		}
+		r.now.Pieces[i] = now
+		if pair.Now != "" {
 			r.now.Pieces[i] = letters[pair.Now]
+		}
+		cells = append(cells, Cell{Cell: r.cell(i), Change: Change[string]{cmp.Or(pair.Was, text(was, sdk.Unknown)), cmp.Or(pair.Now, text(now, sdk.Unknown))}})
+	}
+	return cells
+}
+
+func (r *rereader) compareMarks(then, today sdk.Layers) (cells []Cell) {
+	r.remarked = sdk.Layers{}
+	for _, layer := range [...]sdk.Layer{sdk.Special, sdk.Cover, sdk.Under} {
+		for i := range r.was.Pieces {
+			if was, now := then.At(layer, r.cell(i)), today.At(layer, r.cell(i)); was != now {
+				r.remarked[layer] = today[layer]
+				cells = append(cells, Cell{r.cell(i), layer, Change[string]{text(was, sdk.Empty), text(now, sdk.Empty)}})
+			}
 		}
 	}
 	return cells
 }
 
+func (r *rereader) cell(i int) sdk.Cell { return sdk.Cell{X: i % r.was.Cols, Y: i / r.was.Cols} }
+
+// text returns the character of a piece or a mark, unless it is the one that stands for none.
+func text(p, none sdk.Piece) string {
+	if p == none {
+		return ""
+	}
+	return string(rune(p))
+}
+
 // letters gives each of today's kinds the letter that it had in the recording, or else a free one.
 func (r *rereader) letters(then, today record.Board) map[string]sdk.Piece {
-	letters := map[string]sdk.Piece{"": sdk.Unknown, vision.EmptyName: sdk.Empty}
+	letters := map[string]sdk.Piece{vision.EmptyName: sdk.Empty}
 	free := sdk.Piece('Z')
 	for _, kind := range today.Kinds {
 		i := slices.IndexFunc(then.Kinds, func(k record.Kind) bool { return r.names[k.Name] == kind.Name && k.Piece != "" })
@@ -135,11 +165,14 @@ func (r *rereader) letters(then, today record.Board) map[string]sdk.Piece {
 	return letters
 }
 
-// reread returns a position's grid as it reads today, if it is the last board as that was read.
-// A game that builds its positions in another way gets the recorded one.
-func (r *rereader) reread(grid sdk.Grid) sdk.Grid {
-	if grid.Equal(r.was) {
-		return r.now
+// reread returns a position as it reads today, if its grid is the last board as that was read. A
+// game that builds its positions in another way gets the recorded one.
+func (r *rereader) reread(pos sdk.Position) sdk.Position {
+	if pos.Grid.Equal(r.was) {
+		pos.Grid = r.now
+		for layer, marks := range r.remarked {
+			pos.SetLayer(layer, marks)
+		}
 	}
-	return grid
+	return pos
 }

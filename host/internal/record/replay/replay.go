@@ -39,9 +39,11 @@ type Reading struct {
 	Cells   []Cell          `json:"cells,omitempty"`
 }
 
-// A Cell is one that has another kind's name. An unknown one has none.
+// A Cell is one that has another piece: a kind's name, the character of a piece of no kind, or
+// nothing if it is unknown. With a Layer, it has another mark there, or none.
 type Cell struct {
-	Cell sdk.Cell `json:"cell"`
+	Cell  sdk.Cell  `json:"cell"`
+	Layer sdk.Layer `json:"layer,omitempty"`
 	Change[string]
 }
 

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,7 +25,7 @@ func row(t *testing.T, cells, names string) record.Board {
 	for i, name := range strings.Fields(names) {
 		kinds = append(kinds, sdk.Kind{Piece: 'A' + sdk.Piece(i), Name: name})
 	}
-	return record.NewBoard(grid, kinds)
+	return record.NewBoard(grid, nil, kinds)
 }
 
 func TestCellsAreComparedByKindAndNotByLetterOrName(t *testing.T) {
@@ -42,14 +43,28 @@ func TestCellsAreComparedByKindAndNotByLetterOrName(t *testing.T) {
 		"split":          {"ACCBB.?", "red blue pink", 2, "AZZBB.?", nil},
 		"forgotten":      {"???AA.?", "blue", 3, "???BB.?", nil},
 		"newly learnt":   {"AAABB.C", "red blue star", 1, "AAABB.Z", nil},
+		"a crate taught": {"AAABB.2", "red blue", 1, "AAABB.2", nil},
 		"a stone unseen": {"AAA...?", "red blue", 2, "AAA...?", nil},
 	} {
 		then := row(t, "AAABB.?", "red blue")
 		r := &rereader{names: renaming{vision.EmptyName: vision.EmptyName}, was: then.Grid.Grid}
 		cells := r.compareCells(then, row(t, c.row, c.names))
-		if position := r.reread(then.Grid.Grid).String(); len(cells) != c.differences || position != c.position+"\n" || !maps.Equal(r.names.changes(), c.renamed) {
+		if position := r.reread(sdk.Position{Grid: then.Grid.Grid}).String(); len(cells) != c.differences || position != c.position+"\n" || !maps.Equal(r.names.changes(), c.renamed) {
 			t.Errorf("%s: %v, %q and %v", name, cells, position, r.names.changes())
 		}
+	}
+}
+
+func TestPiecesOfNoKindAndMarksAreCompared(t *testing.T) {
+	marks := func(text string) sdk.Grid { return row(t, text, "").Grid.Grid }
+	then, today := row(t, "A#1*", "red"), row(t, "A#2*", "red")
+	r := &rereader{names: renaming{}, was: then.Grid.Grid}
+	cells := append(r.compareCells(then, today), r.compareMarks(
+		sdk.Layers{sdk.Under: marks("1..1"), sdk.Cover: marks("1...")}, sdk.Layers{sdk.Under: marks("1..1"), sdk.Special: marks("o...")})...)
+	want := []Cell{{sdk.Cell{X: 2}, "", Change[string]{"1", "2"}}, {sdk.Cell{}, sdk.Special, Change[string]{"", "o"}}, {sdk.Cell{}, sdk.Cover, Change[string]{"1", ""}}}
+	pos, _ := sdk.ParsePosition("cover: 1...\nunder: 1..1\nA#1*")
+	if got := r.reread(pos).String(); !slices.Equal(cells, want) || got != "special: o...\nunder: 1..1\nA#2*\n" {
+		t.Errorf("%v and %q", cells, got)
 	}
 }
 
