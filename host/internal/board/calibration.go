@@ -21,6 +21,8 @@ type Calibration struct {
 	Layout  vision.Layout
 	Palette []vision.Swatch
 	Model   *vision.Model
+	// Readouts count as Layout does.
+	Readouts config.Regions
 }
 
 // ErrNoLooks is in the error for a looks file that the config names, but that does not exist.
@@ -29,8 +31,9 @@ var ErrNoLooks = errors.New("no looks file")
 // Typed returns what a config says, without its looks file.
 func Typed(cfg *config.Config) Calibration {
 	known := Calibration{
-		Window: cfg.Display.Window.Regexp,
-		Layout: vision.Layout{Region: cfg.Board.Region.Rect(), Rows: cfg.Board.Rows, Cols: cfg.Board.Cols},
+		Window:   cfg.Display.Window.Regexp,
+		Layout:   vision.Layout{Region: cfg.Board.Region.Rect(), Rows: cfg.Board.Rows, Cols: cfg.Board.Cols},
+		Readouts: cfg.ReadoutRegions(),
 	}
 	for _, swatch := range cfg.Palette {
 		known.Palette = append(known.Palette, vision.Swatch(swatch))

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"image"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,13 +24,18 @@ type Findings struct {
 	// Layout counts from the window's content if the config has a window afterwards.
 	Layout vision.Layout
 	Model  *vision.Model
+	// Readouts, unless nil, replace the config's, and count as Layout does.
+	Readouts config.Regions
+	// Origin is the corner of the content of the window that Window names, on the screen. The
+	// config's readouts, which counted from the screen until now, are moved by it.
+	Origin image.Point
 }
 
 // Save writes findings into the config and its looks file, both or neither, and returns the path
 // of the looks file. A window, region, rows or columns that came from --set or a variable are
 // written too, since the rest was found under them.
 func Save(cfg *config.Config, found Findings) (looks string, err error) {
-	changes := placeChanges(cfg, found)
+	changes := append(placeChanges(cfg, found), readoutChanges(cfg, found)...)
 	if found.Model == nil {
 		return string(cfg.Looks), config.Edit(cfg.Name(), changes...)
 	}
@@ -87,6 +94,19 @@ func placeChanges(cfg *config.Config, found Findings) (changes []config.Change) 
 	set("board.rows", found.Layout.Rows, found.Layout.Rows != cfg.Board.Rows)
 	set("board.cols", found.Layout.Cols, found.Layout.Cols != cfg.Board.Cols)
 	return changes
+}
+
+func readoutChanges(cfg *config.Config, found Findings) []config.Change {
+	old, regions := cfg.ReadoutRegions(), found.Readouts
+	if regions == nil && found.Window != "" && cfg.Display.Window.Regexp == nil {
+		regions = old.Add(found.Origin.Mul(-1))
+	}
+	// As for the board, they count from the wrong corner if the file's window is overridden by none.
+	astray := found.Window == "" && cfg.Display.Window.Regexp == nil && cfg.InFile("display.window")
+	if regions == nil || astray || maps.Equal(regions, old) && cfg.OverriddenBy("readouts") == "" {
+		return nil
+	}
+	return []config.Change{{Key: "readouts", Value: regions}}
 }
 
 // looksPath returns where to keep a looks file with this content: in the one that the config

@@ -45,13 +45,14 @@ type Tracker struct {
 	screen  sdk.Screen
 	options Options
 
-	mu      sync.Mutex
-	known   Calibration
-	locator locator
-	miss    miss
-	rest    restDetector
-	learner learner
-	outage  outage
+	mu       sync.Mutex
+	known    Calibration
+	locator  locator
+	miss     miss
+	rest     restDetector
+	learner  learner
+	outage   outage
+	readouts readoutReader
 
 	last     Frame
 	checksum checksum // of last
@@ -61,6 +62,7 @@ type Tracker struct {
 // given is the board that the game last got, and so the one that its next gesture is meant for.
 type given struct {
 	grid   sdk.Grid
+	layers sdk.Layers
 	layout vision.Layout
 	at     time.Time
 }
@@ -73,7 +75,7 @@ func NewTracker(screen sdk.Screen, known Calibration, options Options) (*Tracker
 
 // Recalibrate forgets what the tracker has found, and starts again from what is known.
 func (t *Tracker) Recalibrate(known Calibration) error {
-	still := display.IsStill(t.screen)
+	still, readouts := display.IsStill(t.screen), newReadoutReader(known)
 	if still {
 		known = known.inPicture()
 	}
@@ -85,7 +87,7 @@ func (t *Tracker) Recalibrate(known Calibration) error {
 	defer t.mu.Unlock()
 	t.known, t.learner, t.rest, t.miss = known, learner, restDetector{picture: still}, miss{cause: noBoard(known.Layout)}
 	t.locator = locator{layout: known.Layout, named: known.Window, pattern: known.Window, seen: t.locator.seen}
-	t.last, t.given = Frame{}, given{}
+	t.last, t.given, t.readouts = Frame{}, given{}, readouts
 	t.outage.end(t.outage.reason)
 	return nil
 }
@@ -107,7 +109,8 @@ func (t *Tracker) Await(ctx context.Context, wait sdk.Wait, busy func(context.Co
 		if !seen.outside {
 			spent += now.Sub(last)
 			if t.give(seen, wait, wait.Timeout > 0 && spent >= wait.Timeout) {
-				return sdk.Board{Grid: seen.Reading.Grid.Clone(), Kinds: seen.Kinds, State: seen.State}, nil
+				numbers, err := t.Readouts(ctx)
+				return sdk.Board{Grid: seen.Reading.Grid.Clone(), Layers: seen.Reading.Layers.Clone(), Readouts: numbers, Kinds: seen.Kinds, State: seen.State}, err
 			}
 		}
 		last = now
@@ -123,13 +126,14 @@ func (t *Tracker) Await(ctx context.Context, wait sdk.Wait, busy func(context.Co
 func (t *Tracker) give(seen observation, wait sdk.Wait, timedOut bool) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	grid := seen.Reading.Grid
-	atRest := seen.State == sdk.AtRest && !grid.Equal(wait.Unlike)
-	glimpsed := wait.Glimpse && seen.motion == landing && !grid.Equal(t.given.grid) && !agree(grid, wait.Unlike)
+	grid, layers := seen.Reading.Grid, seen.Reading.Layers
+	atRest := seen.State == sdk.AtRest && !wait.Skips(grid, layers)
+	fresh := !grid.Equal(t.given.grid) || wait.ByLayers && !layers.Equal(t.given.layers)
+	glimpsed := wait.Glimpse && seen.motion == landing && fresh && !agree(grid, wait.Unlike)
 	if !atRest && !glimpsed && !timedOut {
 		return false
 	}
-	t.given = given{grid: grid, layout: seen.Layout, at: time.Now()}
+	t.given = given{grid: grid, layers: layers, layout: seen.Layout, at: time.Now()}
 	return true
 }
 
@@ -263,10 +267,14 @@ func (t *Tracker) Look(ctx context.Context, patience time.Duration) (Frame, erro
 	}
 	frame := t.last
 	frame.State, frame.Reading.Refusal, frame.Reading.Grid = sdk.Unreadable, seen.obstacle.Message, frame.Reading.Grid.Clone()
+	frame.Reading.Layers = frame.Reading.Layers.Clone()
 	for i := range frame.Reading.Grid.Pieces {
 		cell := sdk.Cell{X: i % view.Layout.Cols, Y: i / view.Layout.Cols}
 		if view.Windows.At(view.Layout.Centre(cell)).ID != view.Window.ID {
 			frame.Reading.Grid.Set(cell, sdk.Unknown)
+			for _, marks := range frame.Reading.Layers {
+				marks.Set(cell, sdk.Empty)
+			}
 		}
 	}
 	return frame, nil

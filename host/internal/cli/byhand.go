@@ -17,6 +17,7 @@ func (c *calibrator) serveByHand(ctx context.Context, loader *plugin.Loader, kno
 	if c.address == pageOff || c.yes || c.annotated != "" {
 		return usageError{problem.New("", "--by-hand opens a page, so it does not go with --yes, --annotate or --monitor off")}
 	}
+	known.Readouts = loader.Config.ReadoutRegions() // they outlast --replace
 	var capture func(ctx context.Context, source string) (draft.Shot, board.Calibration, error)
 	if len(c.pictures) > 0 {
 		pictures, err := c.openPictures()

@@ -20,8 +20,12 @@ const readPatience = 2 * time.Second
 type reading struct {
 	Region *config.Region `json:"region"`
 	Cells  [][]*string    `json:"cells"`
-	AtRest bool           `json:"at_rest"`
-	Reason string         `json:"reason,omitempty"`
+	// Position is the text that "solve" takes.
+	Position string `json:"position"`
+	// Readouts has null for a number that cannot be read.
+	Readouts map[string]*sdk.Readout `json:"readouts,omitempty"`
+	AtRest   bool                    `json:"at_rest"`
+	Reason   string                  `json:"reason,omitempty"`
 }
 
 func (a *app) readCommand() *cobra.Command {
@@ -33,27 +37,27 @@ func (a *app) readCommand() *cobra.Command {
 		if err := checkOutputFlag("--annotate", annotated, "image/png", loader.Config, picture); err != nil {
 			return err
 		}
-		frame, err := a.look(ctx, loader, picture)
+		frame, numbers, err := a.look(ctx, loader, picture)
 		if err != nil {
 			return err
 		}
 		if err := annotate(annotated, frame.Picture, frame.Layout, frame.Reading.Reading, frame.Kinds); err != nil {
 			return err
 		}
-		return a.printReading(frame)
+		return a.printReading(frame, numbers, loader.Config.ReadoutRegions().Names())
 	})
 	cmd.Flags().StringVar(&picture, "image", "", "read this `PNG` of the whole screen instead of the display")
 	cmd.Flags().StringVar(&annotated, "annotate", "", "write the board, with its grid and names drawn on it, to this `PNG`")
 	return cmd
 }
 
-func (a *app) look(ctx context.Context, loader *plugin.Loader, picture string) (board.Frame, error) {
+func (a *app) look(ctx context.Context, loader *plugin.Loader, picture string) (board.Frame, map[string]sdk.Readout, error) {
 	if _, err := loader.Check(ctx); err != nil {
-		return board.Frame{}, err
+		return board.Frame{}, nil, err
 	}
 	known, err := board.Load(loader.Config)
 	if err != nil {
-		return board.Frame{}, err
+		return board.Frame{}, nil, err
 	}
 	var screen display.Screen
 	if picture != "" {
@@ -62,25 +66,47 @@ func (a *app) look(ctx context.Context, loader *plugin.Loader, picture string) (
 		screen, err = loader.OpenDisplay(ctx, loader.Config.RunSeed())
 	}
 	if err != nil {
-		return board.Frame{}, err
+		return board.Frame{}, nil, err
 	}
 	defer screen.Close()
 	tracker, err := board.NewTracker(screen, known, board.Options{Looks: loader.Game.Looks, Log: a.log, Config: func() *config.Config { return loader.Config }})
 	if err != nil {
-		return board.Frame{}, err
+		return board.Frame{}, nil, err
 	}
-	return tracker.Look(ctx, readPatience)
+	frame, err := tracker.Look(ctx, readPatience)
+	if err != nil {
+		return frame, nil, err
+	}
+	numbers, err := tracker.Readouts(ctx)
+	return frame, numbers, err
 }
 
-func (a *app) printReading(frame board.Frame) error {
+func (a *app) printReading(frame board.Frame, numbers map[string]sdk.Readout, readouts []string) error {
 	grid := frame.Reading.Grid
-	out := reading{Region: config.RegionOf(frame.Layout.Region), AtRest: frame.State == sdk.AtRest, Reason: frame.Reading.Refusal}
+	seen := sdk.Board{Grid: grid, Layers: frame.Reading.Layers, Readouts: numbers, Kinds: frame.Kinds}
+	out := reading{
+		Region: config.RegionOf(frame.Layout.Region), Position: seen.Position().String(), Readouts: map[string]*sdk.Readout{},
+		AtRest: frame.State == sdk.AtRest, Reason: frame.Reading.Refusal,
+	}
+	for _, name := range readouts {
+		out.Readouts[name] = nil
+		if number, ok := numbers[name]; ok {
+			out.Readouts[name] = &number
+		}
+	}
 	if !out.AtRest && out.Reason == "" {
 		out.Reason = "it is in motion"
 	}
 	if !a.json {
 		a.console.Printf("%v", board.Spot{Layout: frame.Layout})
-		a.console.Board(grid, frame.Kinds)
+		a.console.Level(grid, seen.Layers, frame.Kinds)
+		for _, name := range readouts {
+			if number := out.Readouts[name]; number != nil {
+				a.console.Printf("%s: %v", name, number)
+			} else {
+				a.console.Printf("%s: unknown", name)
+			}
+		}
 		if !out.AtRest {
 			a.console.Printf("This board would not be played on: %s.", out.Reason)
 		}

@@ -30,20 +30,21 @@ const MaxSize = 1 << 20
 
 // A Config is the general keys of a config, decoded. It does not change once loaded.
 type Config struct {
-	Version    int        `yaml:"version" min:"1" doc:"version of the config format"`
-	Game       Section    `yaml:"game" doc:"the game plugin"`
-	Solver     Section    `yaml:"solver" doc:"the solver: a name, or use: with its settings"`
-	Display    Section    `yaml:"display" doc:"where the pixels and the pointer are"`
-	Board      Board      `yaml:"board" doc:"where the grid is; calibration finds what is left out"`
-	Palette    Palette    `yaml:"palette" doc:"a name and a colour for each kind of piece"`
-	Looks      sdk.Path   `yaml:"looks" doc:"the file of detail that calibration learnt"`
-	Delays     Delays     `yaml:"delays" doc:"the pace of play"`
-	Limits     Limits     `yaml:"limits" doc:"when a run ends"`
-	Stop       Stop       `yaml:"stop" doc:"how the person stops a run"`
-	Seed       *uint64    `yaml:"seed" doc:"source of all randomness; by default new for each run"`
-	Restart    []Step     `yaml:"restart" doc:"the steps that start a new game"`
-	PluginDirs []sdk.Path `yaml:"plugin_dirs" doc:"folders to search first for gridpilot-* binaries"`
-	Log        sdk.Path   `yaml:"log" doc:"a file that also gets the log, capped at two times 5 MB"`
+	Version    int                `yaml:"version" min:"1" doc:"version of the config format"`
+	Game       Section            `yaml:"game" doc:"the game plugin"`
+	Solver     Section            `yaml:"solver" doc:"the solver: a name, or use: with its settings"`
+	Display    Section            `yaml:"display" doc:"where the pixels and the pointer are"`
+	Board      Board              `yaml:"board" doc:"where the grid is; calibration finds what is left out"`
+	Palette    Palette            `yaml:"palette" doc:"a name and a colour for each kind of piece"`
+	Looks      sdk.Path           `yaml:"looks" doc:"the file of detail that calibration learnt"`
+	Readouts   map[string]Readout `yaml:"readouts" doc:"numbers that the game shows, such as moves_left, by name"`
+	Delays     Delays             `yaml:"delays" doc:"the pace of play"`
+	Limits     Limits             `yaml:"limits" doc:"when a run ends"`
+	Stop       Stop               `yaml:"stop" doc:"how the person stops a run"`
+	Seed       *uint64            `yaml:"seed" doc:"source of all randomness; by default new for each run"`
+	Restart    []Step             `yaml:"restart" doc:"the steps that start a new game"`
+	PluginDirs []sdk.Path         `yaml:"plugin_dirs" doc:"folders to search first for gridpilot-* binaries"`
+	Log        sdk.Path           `yaml:"log" doc:"a file that also gets the log, capped at two times 5 MB"`
 
 	doc   document
 	extra []string

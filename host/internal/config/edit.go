@@ -12,7 +12,7 @@ import (
 	"github.com/gridpilot/gridpilot/sdk/files"
 )
 
-// A Change gives a dotted key a new value: a string, a number, a *Region or a Palette.
+// A Change gives a dotted key a new value: a string, a number, a *Region, a Palette or Regions.
 type Change struct {
 	Key   string
 	Value any
@@ -145,6 +145,8 @@ func encodeValue(value any, old *yaml.Node) (*yaml.Node, error) {
 		return value, nil
 	case Palette:
 		return encodePalette(value, old), nil
+	case Regions:
+		return encodeReadouts(value, old)
 	case *Region:
 		err := node.Encode(value)
 		node.Style = yaml.FlowStyle
@@ -178,4 +180,25 @@ func encodePalette(palette Palette, old *yaml.Node) *yaml.Node {
 		node.Content = append(node.Content, key, value)
 	}
 	return node
+}
+
+// encodeReadouts keeps the order and the comments of the entries that stay.
+func encodeReadouts(regions Regions, old *yaml.Node) (*yaml.Node, error) {
+	node := mapping()
+	for i := 0; old != nil && old.Kind == yaml.MappingNode && i+1 < len(old.Content); i += 2 {
+		if _, stays := regions[old.Content[i].Value]; stays {
+			node.Style, node.Content = old.Style, append(node.Content, old.Content[i:i+2]...)
+		}
+	}
+	for _, name := range regions.Names() {
+		region, err := encodeValue(RegionOf(regions[name]), nil)
+		if err != nil {
+			return nil, err
+		}
+		if _, entry, _ := child(node, name); entry == nil {
+			node.Content = append(node.Content, scalar(name), &yaml.Node{Kind: yaml.MappingNode, Style: yaml.FlowStyle})
+		}
+		graft(node, name+".region", region)
+	}
+	return node, nil
 }

@@ -26,6 +26,9 @@ func (c *Config) validate() error {
 	if err := c.Board.validate(); err != nil {
 		return problem.Under("board.region", err)
 	}
+	if err := c.ReadoutRegions().Check(); err != nil {
+		return err
+	}
 	for i, step := range c.Restart {
 		actions := 0
 		for _, isSet := range []bool{step.Key != "", step.Click != nil, step.Wait != nil} {

@@ -50,6 +50,14 @@ func (e *editor) serve(mux *http.ServeMux) {
 		"rename":  e.step(func(d draft.Draft, r request) (draft.Draft, error) { return d.Rename(r.Name, strings.TrimSpace(r.To)) }),
 		"merge":   e.step(func(d draft.Draft, r request) (draft.Draft, error) { return d.Merge(r.Name, r.To) }),
 		"teach":   e.step(func(d draft.Draft, r request) (draft.Draft, error) { return d.Teach(r.Cell, strings.TrimSpace(r.Name)) }),
+
+		"mark-readout": e.step(func(d draft.Draft, r request) (draft.Draft, error) { return d.MarkReadout(r.Name, r.Region.Rect()) }),
+		"rename-readout": e.step(func(d draft.Draft, r request) (draft.Draft, error) {
+			return d.RenameReadout(r.Name, strings.TrimSpace(r.To))
+		}),
+		"remove-readout": e.step(func(d draft.Draft, r request) (draft.Draft, error) { return d.RemoveReadout(r.Name) }),
+		"teach-readout":  e.step(func(d draft.Draft, r request) (draft.Draft, error) { return d.TeachReadout(r.Name, r.Text) }),
+		"forget-digits":  e.step(func(d draft.Draft, _ request) (draft.Draft, error) { return d.ForgetDigits(), nil }),
 	}
 	for name, do := range calls {
 		handle(mux, "draft/"+name, func(ctx context.Context, r request) (any, error) {

@@ -6,6 +6,7 @@ package monitor
 
 import (
 	"image"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -41,15 +42,16 @@ type Monitor struct {
 // A snapshot is all that the pages show. What it points to never changes.
 type snapshot struct {
 	// frame is the last that was copied. With no page open it is the last of all, without its picture.
-	frame   board.Frame
-	view    sdk.View
-	solved  session.Solved
-	counted session.Counted
-	waiting string
-	notes   []string
-	offers  []policy.Novelty
-	summary *session.Summary
-	draft   *draftView
+	frame    board.Frame
+	view     sdk.View
+	solved   session.Solved
+	counted  session.Counted
+	readouts map[string]sdk.Readout
+	waiting  string
+	notes    []string
+	offers   []policy.Novelty
+	summary  *session.Summary
+	draft    *draftView
 	// movedOn says that the run has seen a frame since the draft last changed.
 	movedOn bool
 }
@@ -72,6 +74,11 @@ func (m *Monitor) Watch(event session.Event) {
 		if !m.see(e.Frame, now) {
 			return
 		}
+	case session.Awaited:
+		if maps.Equal(e.Readouts, m.now.readouts) {
+			return
+		}
+		m.now.readouts = e.Readouts
 	case session.Solved:
 		m.history.spend(now, solving, e.Took)
 		m.now.solved = e

@@ -58,6 +58,7 @@ func (m *Monitor) known() board.Calibration {
 	known := board.Typed(cfg)
 	if _, tracker := m.run.Screen(); tracker != nil {
 		known.Layout, known.Model = tracker.Calibration()
+		known.Readouts = tracker.ReadoutRegions()
 	}
 	if known.Model != nil {
 		known.Palette = known.Model.Palette()

@@ -120,11 +120,11 @@ func (m *Monitor) newMux(loader *plugin.Loader, capture Capture) *http.ServeMux 
 
 // A request holds the arguments of any call. Each reads the few that it needs.
 type request struct {
-	Revision, Rows, Cols int
-	Source, Name, To     string
-	Region               *config.Region
-	Cell                 sdk.Cell
-	Snap                 bool
+	Revision, Rows, Cols   int
+	Source, Name, To, Text string
+	Region                 *config.Region
+	Cell                   sdk.Cell
+	Snap                   bool
 }
 
 // handle serves one call. It answers with JSON, or with the text of its error.

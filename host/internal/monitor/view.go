@@ -23,6 +23,8 @@ type boardView struct {
 	Pieces   string `json:"pieces"`
 	Doubtful []int  `json:"doubtful"`
 	Kinds    []kind `json:"kinds"`
+	// Layers holds the marks of each layer that has any, written as Pieces is.
+	Layers map[sdk.Layer]string `json:"layers"`
 }
 
 type kind struct {
@@ -36,7 +38,10 @@ func newBoard(r policy.Reading, kinds []sdk.Kind) *boardView {
 	if r.Grid.Rows == 0 {
 		return nil
 	}
-	b := &boardView{Cols: r.Grid.Cols, Rows: r.Grid.Rows, Pieces: string(r.Grid.Pieces), Doubtful: []int{}, Kinds: []kind{}}
+	b := &boardView{Cols: r.Grid.Cols, Rows: r.Grid.Rows, Pieces: string(r.Grid.Pieces), Doubtful: []int{}, Kinds: []kind{}, Layers: map[sdk.Layer]string{}}
+	for layer, marks := range r.Layers.Clone() {
+		b.Layers[layer] = string(marks.Pieces)
+	}
 	for i, confidence := range r.Confidence {
 		if confidence < vision.Doubtful && r.Grid.Pieces[i] != sdk.Unknown {
 			b.Doubtful = append(b.Doubtful, i)
@@ -62,9 +67,10 @@ type state struct {
 	Status   string     `json:"status"`
 	Progress [2]int     `json:"progress"`
 
-	Moves  int            `json:"moves"`
-	Misses int            `json:"misses"`
-	Score  map[string]int `json:"score"`
+	Moves    int                    `json:"moves"`
+	Misses   int                    `json:"misses"`
+	Score    map[string]int         `json:"score"`
+	Readouts map[string]sdk.Readout `json:"readouts"`
 
 	Waiting string   `json:"waiting"`
 	Paused  bool     `json:"paused"`
@@ -85,12 +91,12 @@ func (m snapshot) state() state {
 		Board: newBoard(m.frame.Reading, m.frame.Kinds), Moving: m.frame.State == sdk.Moving,
 		Move: []sdk.Cell{}, Choices: m.solved.Moves, Solver: m.solved.Solver, Thought: m.solved.Took.Seconds(),
 		Status: m.view.Status, Progress: [2]int{m.view.Done, m.view.Total},
-		Moves: m.counted.Total.Moves, Misses: m.counted.Total.Misses, Score: m.counted.Score,
+		Moves: m.counted.Total.Moves, Misses: m.counted.Total.Misses, Score: m.counted.Score, Readouts: m.readouts,
 		Waiting: m.waiting, Notes: append([]string{}, m.notes...), Offers: []kind{},
 	}
 	s.OnScreen = s.Board != nil
 	if !s.OnScreen {
-		s.Board = newBoard(policy.Reading{Reading: vision.Reading{Grid: m.view.Grid}}, m.view.Kinds)
+		s.Board = newBoard(policy.Reading{Reading: vision.Reading{Grid: m.view.Grid, Layers: m.view.Layers}}, m.view.Kinds)
 	}
 	if shown := m.view.Moves; len(shown) > 0 {
 		s.Move = append(s.Move, shown[0].Cells...)
@@ -126,6 +132,10 @@ type draftView struct {
 	Cols        int            `json:"cols"`
 	SavesRegion bool           `json:"savesRegion"`
 
+	Readouts      []readoutView `json:"readouts"`
+	MarksReadouts bool          `json:"marksReadouts"`
+	TaughtDigits  bool          `json:"taughtDigits"`
+
 	Board      *boardView        `json:"board"`
 	Separation vision.Separation `json:"separation"`
 	Refusal    string            `json:"refusal"`
@@ -133,6 +143,13 @@ type draftView struct {
 	CanUndo    bool              `json:"canUndo"`
 	Unsaved    bool              `json:"unsaved"`
 	Saved      *receipt          `json:"saved"`
+}
+
+type readoutView struct {
+	Name   string         `json:"name"`
+	Region *config.Region `json:"region"`
+	// Value is empty if the number cannot be read.
+	Value string `json:"value"`
 }
 
 // A receipt says how far a save took effect.
@@ -150,6 +167,14 @@ func (e *editor) view() *draftView {
 		Rows: d.Layout.Rows, Cols: d.Layout.Cols, SavesRegion: d.SavesRegion(),
 		Board: newBoard(d.Read()), Refusal: explain(d.Check()), Doubt: d.Doubt(),
 		CanUndo: len(e.steps) > 1, Unsaved: e.unsaved(), Saved: e.saved,
+		Readouts: []readoutView{}, MarksReadouts: d.MarksReadouts(), TaughtDigits: d.Font != nil,
+	}
+	for _, name := range d.Readouts.Names() {
+		r := readoutView{Name: name, Region: config.RegionOf(d.Readouts[name])}
+		if number, ok := d.Numbers[name]; ok {
+			r.Value = number.String()
+		}
+		v.Readouts = append(v.Readouts, r)
 	}
 	if !d.Layout.Region.Empty() {
 		v.Region = config.RegionOf(d.Layout.Region)

@@ -102,7 +102,7 @@ func (s *Session) apply(looksChanged bool) error {
 
 func sameCalibration(a, b *config.Config) bool {
 	return reflect.DeepEqual(a.Board, b.Board) && slices.Equal(a.Palette, b.Palette) && a.Looks == b.Looks &&
-		a.Display.Window.String() == b.Display.Window.String()
+		reflect.DeepEqual(a.Readouts, b.Readouts) && a.Display.Window.String() == b.Display.Window.String()
 }
 
 // laterChanges tells of edits that a running game cannot take.

@@ -1,5 +1,6 @@
 // Package draft is a calibration that a person makes by hand: a picture of the screen, a grid on
-// it, and the kinds that its cells show. Nothing is written until it is saved.
+// it, the kinds that its cells show, and the numbers beside it.
+// Nothing is written until it is saved.
 package draft
 
 import (
@@ -11,7 +12,9 @@ import (
 
 	"github.com/gridpilot/gridpilot/host/internal/board"
 	"github.com/gridpilot/gridpilot/host/internal/board/policy"
+	"github.com/gridpilot/gridpilot/host/internal/config"
 	"github.com/gridpilot/gridpilot/host/internal/vision"
+	"github.com/gridpilot/gridpilot/host/internal/vision/digits"
 	"github.com/gridpilot/gridpilot/host/internal/vision/gridfind"
 	"github.com/gridpilot/gridpilot/internal/problem"
 	"github.com/gridpilot/gridpilot/sdk"
@@ -28,6 +31,11 @@ type Draft struct {
 	Layout vision.Layout
 	// Model is nil until the pieces are learnt.
 	Model *vision.Model
+	// Readouts are in the shot's pixels, or nil if the shot does not show what they count from.
+	Readouts config.Regions
+	// Font holds the taught digits, which outlast the model. Numbers are those that it can read.
+	Font    *digits.Font
+	Numbers map[string]sdk.Readout
 
 	looks  sdk.Looks
 	window *regexp.Regexp
@@ -43,7 +51,7 @@ type Draft struct {
 // New returns a draft of just what is known, whose region is in the shot's pixels. It must be
 // given a picture with [Draft.Retake], which searches for the rest.
 func New(shot Shot, known board.Calibration, looks sdk.Looks) Draft {
-	d := Draft{Shot: shot, Layout: known.Layout, looks: looks, window: known.Window, typed: known.Palette}
+	d := Draft{Shot: shot, Layout: known.Layout, Readouts: known.Readouts, Font: known.Model.Digits(), looks: looks, window: known.Window, typed: known.Palette}
 	if known.Model != nil {
 		if reader, err := vision.NewReader(known.Palette, known.Model); err == nil {
 			d.Model, d.settled = reader.Model(), true
@@ -55,11 +63,17 @@ func New(shot Shot, known board.Calibration, looks sdk.Looks) Draft {
 // Retake puts another picture under the grid, and searches it for a board that is not marked in
 // full. What has been learnt stays, so that kinds which the first did not show can be added.
 func (d Draft) Retake(shot Shot) Draft {
-	if d.Shot.Source == shot.Source && !d.Layout.Region.Empty() { // the window may have moved
-		d.Layout.Region = d.Layout.Region.Add(shot.Window.Content.Min.Sub(d.Shot.Window.Content.Min))
+	if moved := shot.Window.Content.Min.Sub(d.Shot.Window.Content.Min); d.Shot.Source == shot.Source {
+		if !d.Layout.Region.Empty() {
+			d.Layout.Region = d.Layout.Region.Add(moved)
+		}
+		if d.Readouts != nil {
+			d.Readouts = d.Readouts.Add(moved)
+		}
 	}
 	looks := d.looks
 	d.Shot, d.found = shot, sync.OnceValue(func() []gridfind.Candidate { return gridfind.FindAcross(shot.Pictures, looks) })
+	d = d.readNumbers()
 	if !d.Layout.Region.In(shot.Picture().Rect) {
 		d.Layout.Region = image.Rectangle{}
 	}

@@ -10,14 +10,17 @@ import (
 	"github.com/gridpilot/gridpilot/host/internal/config"
 	"github.com/gridpilot/gridpilot/host/internal/display"
 	"github.com/gridpilot/gridpilot/host/internal/vision"
+	"github.com/gridpilot/gridpilot/host/internal/vision/digits"
 	"github.com/gridpilot/gridpilot/internal/problem"
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
 // An Outcome is the part of a draft that is saved. Equal outcomes save the same.
 type Outcome struct {
-	layout vision.Layout
-	model  *vision.Model
+	layout   vision.Layout
+	model    *vision.Model
+	font     *digits.Font
+	readouts string
 }
 
 // Outcome returns what saving the draft would record.
@@ -25,7 +28,7 @@ func (d Draft) Outcome() Outcome {
 	if !d.SavesRegion() {
 		d.Layout.Region = image.Rectangle{}
 	}
-	return Outcome{d.Layout, d.Model}
+	return Outcome{d.Layout, d.Model, d.Font, fmt.Sprint(d.Readouts)}
 }
 
 // SavesRegion is false if the config's region counts from a window, and the shot does not say
@@ -74,7 +77,7 @@ func (d Draft) Save(cfg *config.Config) (string, error) {
 		return "", err
 	}
 	d.window = cfg.Display.Window.Regexp
-	found := board.Findings{Layout: d.Outcome().layout, Model: d.Model}
+	found := board.Findings{Layout: d.Outcome().layout, Model: d.Model.WithDigits(d.Font)}
 	window := d.Shot.Window
 	if window.ID == 0 {
 		window = d.Shot.Windows.Holding(d.Layout.Core())
@@ -89,6 +92,9 @@ func (d Draft) Save(cfg *config.Config) (string, error) {
 		window = sdk.Window{} // the region counts from the screen, or is not saved
 	}
 	found.Layout.Region = found.Layout.Region.Sub(window.Content.Min)
+	if d.MarksReadouts() {
+		found.Readouts = d.Readouts.Add(window.Content.Min.Mul(-1))
+	}
 	return Write(cfg, found, d.looks)
 }
 

@@ -45,8 +45,17 @@ func (s Shot) Holds(layout vision.Layout) bool {
 }
 
 // Locate returns what a config says of the board, with its region in the shot's pixels. A region
-// that counts from a window is dropped unless the shot is of that window.
+// that counts from a window is dropped unless the shot is of that window, and readouts are if
+// the window is not on the screen.
 func (s Shot) Locate(known board.Calibration) board.Calibration {
+	if known.Window != nil && len(known.Readouts) > 0 {
+		named := append(display.Stack{s.Window}, s.Windows...).Titled(known.Window)
+		if i := slices.IndexFunc(named, func(w sdk.Window) bool { return w.ID != 0 && !w.Hidden }); i >= 0 {
+			known.Readouts = known.Readouts.Add(named[i].Content.Min)
+		} else {
+			known.Readouts = nil
+		}
+	}
 	switch {
 	case known.Window == nil || known.Layout.Region.Empty():
 	case s.Window.ID != 0 && known.Window.MatchString(s.Window.Title):

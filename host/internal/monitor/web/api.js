@@ -4,6 +4,7 @@
  * @typedef {[number, number]} Cell
  * @typedef {{x: number, y: number, width: number, height: number}} Box
  * @typedef {{piece: string, name: string, color: string}} Kind
+ * @typedef {{name: string, region: Box, value: string}} Readout Its value is empty if it cannot be read.
  * @typedef {{cells: Cell[] | null, score: number, terms: Record<string, number> | null, line?: Cell[]}} Move
  * @typedef {{game: string, config: string, canSave: boolean, running: boolean}} About
  */
@@ -15,6 +16,7 @@
  * @property {string} pieces One character a cell, in reading order.
  * @property {number[]} doubtful
  * @property {Kind[]} kinds
+ * @property {Record<string, string>} layers The marks of each layer that has any, written as the pieces are.
  */
 
 /**
@@ -32,6 +34,7 @@
  * @property {number} moves
  * @property {number} misses
  * @property {Record<string, number> | null} score
+ * @property {Record<string, {value: number, total?: number}> | null} readouts
  * @property {string} waiting
  * @property {boolean} paused
  * @property {boolean} held A calibration keeps the run from ending, for as long as a page is open.
@@ -56,6 +59,9 @@
  * @property {number} rows
  * @property {number} cols
  * @property {boolean} savesRegion False if the config counts from a window, and the picture shows none.
+ * @property {Readout[]} readouts
+ * @property {boolean} marksReadouts False if the picture does not show what they count from.
+ * @property {boolean} taughtDigits
  * @property {Board | null} board
  * @property {{A: string, B: string, Grade: string}} separation Of the two closest kinds, if there are two.
  * @property {string} refusal Why it cannot be saved.

@@ -10,7 +10,17 @@ import { inkOn } from "./dom.js";
 export const chosenColor = "#4fe0b5";
 export const doubtfulColor = "#ffbe2e";
 export const unknownColor = "#ff4d5e";
+export const numberColor = "#62b6ff";
+/** For a piece that is of no kind, such as a crate. */
+export const otherColor = "#c9cede";
 const shade = "#0b0e1ecc";
+
+/** Each layer's colour, and the corner of a cell that its mark is written in. */
+export const layerStyles = [
+  { layer: "special", color: "#ffffff", across: 1, down: 0 },
+  { layer: "cover", color: "#8fe3ff", across: 1, down: 1 },
+  { layer: "under", color: "#f08ad8", across: 0, down: 1 },
+];
 
 /**
  * The largest box of some proportions in the middle of a canvas.
@@ -113,8 +123,16 @@ export function sketch(pen, box, board) {
   Object.assign(pen, { strokeStyle: "#00000066", lineWidth: 1 });
   pen.stroke();
   [...board.pieces].forEach((piece, i) => {
-    if (piece === ".") return;
     const cell = cellBox(box, board, cellAt(board, i));
+    if (piece === "#") {
+      pen.clearRect(cell.x, cell.y, cell.width + 1, cell.height + 1);
+      return;
+    }
+    if (piece === ".") return;
+    if (piece !== "?" && !colors.has(piece)) {
+      drawTag(pen, cell.x + cell.width / 8, cell.y + cell.height / 8, 0.75 * cell.width, piece, otherColor);
+      return;
+    }
     const [x, y, radius] = [cell.x + cell.width / 2, cell.y + cell.height / 2, 0.45 * cell.width];
     /** @type {(drop: number, color: string) => void} */
     const disc = (drop, color) => {
@@ -131,10 +149,56 @@ export function sketch(pen, box, board) {
     pen.fillStyle = light;
     pen.fill();
   });
+  drawMarks(pen, box, board);
 }
 
 /**
- * Labels each piece, and frames the cells that are unknown or doubtful.
+ * Writes a character on a square of some colour.
+ * @param {Pen} pen
+ * @param {number} x
+ * @param {number} y
+ * @param {number} side
+ * @param {string} text
+ * @param {string} color
+ */
+function drawTag(pen, x, y, side, text, color) {
+  trace(pen, { x, y, width: side, height: side }, side / 3.5);
+  Object.assign(pen, { fillStyle: color, strokeStyle: shade, lineWidth: 2 });
+  pen.stroke();
+  pen.fill();
+  Object.assign(pen, { fillStyle: inkOn(color), font: `700 ${side * 0.7}px system-ui, sans-serif`, textAlign: "center", textBaseline: "middle" });
+  pen.fillText(text, x + side / 2, y + side * 0.55);
+}
+
+/**
+ * Writes a character in a corner of a cell.
+ * @param {Pen} pen
+ * @param {Box} cell
+ * @param {string} text
+ * @param {{color: string, across: number, down: number}} style The corner is 0 or 1 each way.
+ */
+function drawCorner(pen, cell, text, { color, across, down }) {
+  const pitch = Math.min(cell.width, cell.height);
+  const side = Math.min(18, Math.max(11, pitch * 0.27), pitch * 0.6);
+  const inset = pitch / 24 + 0.5;
+  drawTag(pen, cell.x + inset + across * (cell.width - side - 2 * inset), cell.y + inset + down * (cell.height - side - 2 * inset), side, text, color);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Box} box
+ * @param {Board} board
+ */
+function drawMarks(pen, box, board) {
+  for (const style of layerStyles) {
+    [...(board.layers[style.layer] ?? "")].forEach((mark, i) => {
+      if (mark !== ".") drawCorner(pen, cellBox(box, board, cellAt(board, i)), mark, style);
+    });
+  }
+}
+
+/**
+ * Labels each piece and its marks, shades the walls, and frames the cells that are unknown or doubtful.
  * @param {Pen} pen
  * @param {Box} box
  * @param {Board} board
@@ -144,24 +208,20 @@ export function drawReading(pen, box, board, framed) {
   const colors = new Map(board.kinds.map((kind) => [kind.piece, kind.color]));
   const doubtful = new Set(board.doubtful);
   const pitch = Math.min(box.width / board.cols, box.height / board.rows);
-  const side = Math.min(18, Math.max(11, pitch * 0.27), pitch * 0.6);
-  Object.assign(pen, { font: `700 ${side * 0.7}px system-ui, sans-serif`, textAlign: "center", textBaseline: "middle" });
   [...board.pieces].forEach((piece, i) => {
     const cell = cellBox(box, board, cellAt(board, i));
     if (framed && (piece === "?" || doubtful.has(i))) {
       trace(pen, cell, pitch / 8, 2);
       outline(pen, piece === "?" ? unknownColor : doubtfulColor, 2);
     }
-    if (piece === "." || (piece === "?" && !framed)) return;
-    const color = colors.get(piece) ?? unknownColor;
-    const [x, y] = [cell.x + pitch / 24 + 0.5, cell.y + pitch / 24 + 0.5];
-    trace(pen, { x, y, width: side, height: side }, side / 3.5);
-    Object.assign(pen, { fillStyle: color, strokeStyle: shade, lineWidth: 2 });
-    pen.stroke();
-    pen.fill();
-    pen.fillStyle = inkOn(color);
-    pen.fillText(piece, x + side / 2, y + side * 0.55);
+    if (piece === "#") {
+      pen.fillStyle = "#0b0e1e80";
+      pen.fillRect(cell.x, cell.y, cell.width, cell.height);
+    } else if (piece !== "." && (piece !== "?" || framed)) {
+      drawCorner(pen, cell, piece, { color: colors.get(piece) ?? (piece === "?" ? unknownColor : otherColor), across: 0, down: 0 });
+    }
   });
+  drawMarks(pen, box, board);
 }
 
 /**

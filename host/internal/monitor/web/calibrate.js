@@ -3,6 +3,7 @@
 import { $, byId, fill, reconcile, say } from "./dom.js";
 import { change, onDraft, save } from "./draft.js";
 import { count, showCorrection, showKinds } from "./kinds.js";
+import { placeNumber, showNumbers } from "./numbers.js";
 import { listenToPicture, showPicture } from "./picture.js";
 
 /** @import {About, Cell, Draft} from "./api.js" */
@@ -32,7 +33,7 @@ const size = () => ({ rows: typed("rows"), cols: typed("cols") });
 export function prepareCalibration(known) {
   about = known;
   onDraft(show);
-  listenToPicture({ place: (region) => change("place", { region, ...size(), snap: field("snap").checked }), select });
+  listenToPicture({ place: (region) => change("place", { region, ...size(), snap: field("snap").checked }), placeNumber, select });
   $("grid").onchange = () => {
     const region = Object.fromEntries(edges.map((edge) => [edge, typed(edge)]));
     if (shown?.draft.region || edges.every((edge) => field(edge).value)) change("place", { region, ...size() });
@@ -41,7 +42,7 @@ export function prepareCalibration(known) {
   for (const name of ["find", "relearn", "undo"]) $(name).onclick = () => change(name);
   $("save").onclick = save;
   // The click that ends the typing must find these enabled.
-  $("grid").oninput = $("kinds").oninput = () => {
+  $("grid").oninput = $("kinds").oninput = $("numbers").oninput = () => {
     button("undo").disabled = false;
     button("save").disabled = !about.canSave;
   };
@@ -113,6 +114,7 @@ function show(draft, picture) {
   $("region-note").hidden = draft.savesRegion;
   showSelection();
   showKinds(draft, picture);
+  showNumbers(draft, picture);
   showVerdict(draft);
   showSaving(draft);
   button("relearn").disabled = !draft.region;
@@ -127,14 +129,15 @@ function showVerdict({ region, rows, cols, board, refusal, doubt }) {
   else {
     const unknown = count(board, "?");
     const doubtful = board.doubtful.length ? `, ${board.doubtful.length} of them doubtfully` : "";
-    say("verdict", `${board.pieces.length - unknown} of ${board.pieces.length} cells are named${doubtful}.`, unknown || doubtful || refusal ? "warn" : "good");
+    const cells = board.pieces.length - count(board, "#");
+    say("verdict", `${cells - unknown} of ${cells} cells are named${doubtful}.`, unknown || doubtful || refusal ? "warn" : "good");
   }
 }
 
 /** @param {Draft} draft */
-function showSaving({ board, refusal, doubt, savesRegion, canUndo, unsaved, saved }) {
+function showSaving({ board, refusal, doubt, savesRegion, readouts, canUndo, unsaved, saved }) {
   const receipt = unsaved ? null : saved;
-  const typing = document.activeElement?.matches("#grid input, #kinds input");
+  const typing = document.activeElement?.matches("#grid input, #kinds input, #numbers input");
   button("undo").disabled = !canUndo && !typing;
   button("save").disabled = !about.canSave || (Boolean(refusal || receipt) && !typing);
   $("tab-calibrate").classList.toggle("unsaved", unsaved);
@@ -152,6 +155,6 @@ function showSaving({ board, refusal, doubt, savesRegion, canUndo, unsaved, save
     const rest = caveats.join(" ") || (about.running ? "The run has taken it up." : "");
     say("save-note", `Saved in ${about.config}. ${rest}`, caveats.length ? "warn" : "good");
   } else {
-    say("save-note", `Replaces the ${savesRegion ? "board" : "rows, columns"} and palette in ${about.config}, and keeps your comments.`, "faint");
+    say("save-note", `Replaces the ${savesRegion ? `board${readouts.length ? ", readouts" : ""}` : "rows, columns"} and palette in ${about.config}, and keeps your comments.`, "faint");
   }
 }

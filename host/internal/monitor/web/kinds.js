@@ -111,7 +111,7 @@ export function showCorrection(draft, picture, cell, close) {
   };
   const read = board.pieces[cell[1] * board.cols + cell[0]];
   drawSample(byId("teach-sample", HTMLCanvasElement), draft, picture, cell);
-  say("teach-cell", `Cell ${cell.join(",")} reads as ${board.kinds.find((kind) => kind.piece === read)?.name ?? "unknown"}. It is:`);
+  say("teach-cell", `Cell ${cell.join(",")} reads as ${board.kinds.find((kind) => kind.piece === read)?.name ?? (read === "?" ? "unknown" : `“${read}”`)}. It is:`);
   reconcile($("teach-kinds"), board.kinds, () => make("button", { type: "button" }), (button, kind) => {
     button.replaceChildren(chip(kind), kind.name);
     button.onclick = () => teach(names.get(kind.piece));

@@ -1,7 +1,7 @@
 // The run as it stands: its board, its best moves, and what it waits for.
 
 import { call } from "./api.js";
-import { chosenColor, doubtfulColor, drawGrid, drawMove, drawReading, fit, sketch, trace, unknownColor } from "./board.js";
+import { chosenColor, doubtfulColor, drawGrid, drawMove, drawReading, fit, layerStyles, sketch, trace, unknownColor } from "./board.js";
 import { $, attempt, byId, chip, make, painter, rebuild, say } from "./dom.js";
 
 /** @import {Cell, Move, State} from "./api.js" */
@@ -90,12 +90,19 @@ function showWords({ board, onScreen, moves, misses, waiting, status, progress: 
 }
 
 /** @param {State} state */
-function showLegend({ board, onScreen, score }) {
+function showLegend({ board, onScreen, score, readouts }) {
   const kinds = (board?.kinds ?? []).filter((kind) => kind.piece !== ".");
+  for (const { layer, color } of layerStyles) {
+    if (board?.layers[layer]) kinds.push({ piece: " ", name: layer, color });
+  }
   if (onScreen) kinds.push({ piece: "", name: "doubtful", color: doubtfulColor }, { piece: "?", name: "unknown", color: unknownColor });
   rebuild($("legend"), kinds, () => kinds.map((kind) => make("li", {}, kind.piece ? chip(kind) : frame(kind.color), kind.name)));
-  $("score").hidden = !score;
-  rebuild($("score"), score, () => Object.entries(score ?? {}).map(([name, value]) => make("li", {}, name, make("b", {}, number.format(value)))));
+  const figures = new Map(Object.entries(score ?? {}).map(([name, value]) => [name, number.format(value)]));
+  for (const [name, { value, total }] of Object.entries(readouts ?? {})) {
+    if (!figures.has(name)) figures.set(name, number.format(value) + (total ? `/${number.format(total)}` : ""));
+  }
+  $("score").hidden = figures.size === 0;
+  rebuild($("score"), [...figures], () => [...figures].map(([name, value]) => make("li", {}, name, make("b", {}, value))));
 }
 
 /** @param {string} color */

@@ -1,11 +1,12 @@
-// The picture that a person calibrates on: its grid is dragged, and its cells are clicked.
+// The picture that a person calibrates on: its grid and its numbers are dragged, and its cells are clicked.
 
-import { cellBox, chosenColor, drawGrid, drawReading, fit, outline, trace } from "./board.js";
+import { cellBox, chosenColor, drawGrid, drawReading, fit, numberColor, outline, trace } from "./board.js";
 import { byId, painter } from "./dom.js";
 
 /** @import {Box, Cell, Draft} from "./api.js" */
 /** @typedef {{x: number, y: number}} Point In the screen's pixels. */
 /** @typedef {{across: number, down: number}} Grip An edge or a corner: -1, 0 or 1 each way. Both zero is the whole. */
+/** @typedef {{box: Box | null, grip: Grip | null, number: string | null}} Hold A number by its name, a new one by "", or the board by null. */
 
 /** How near to an edge a press takes hold of it, and how far it must move to be a drag, in CSS pixels. */
 const reach = 8;
@@ -24,8 +25,12 @@ const touchMarks = byId("touch-marks", HTMLInputElement);
 let shown;
 /** The box as it is dragged, until the host has answered. @type {Box | null} */
 let dragged = null;
-/** @type {{from: Point, grip: Grip | null} | null} */
-let press = null;
+/** @type {Point | null} */
+let pressedAt = null;
+/** What the last press took hold of. @type {Hold} */
+let held = { box: null, grip: null, number: null };
+/** The next drag marks a new number. */
+let armed = false;
 /** Takes the screen's pixels to the canvas's. */
 let view = { x: 0, y: 0, scale: 1 };
 
@@ -44,15 +49,43 @@ const repaint = painter(canvas, (pen, width, height) => {
   const whole = onCanvas(draft.area);
   pen.drawImage(picture, whole.x, whole.y, whole.width, whole.height);
 
-  const region = dragged ?? draft.region;
-  if (!region) return;
-  const box = onCanvas(region);
-  trace(pen, whole, 0);
+  const draggedBoard = held.number === null ? dragged : null;
+  const region = draggedBoard ?? draft.region;
+  if (region) drawBoard(pen, draft, onCanvas(region), selected, !draggedBoard);
+  for (const { name, region, value } of draft.readouts) {
+    if (!dragged || held.number !== name) drawNumber(pen, onCanvas(region), `${name}: ${value || "?"}`);
+  }
+  if (dragged && !draggedBoard) drawNumber(pen, onCanvas(dragged), "");
+});
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Box} box
+ * @param {string} label
+ */
+function drawNumber(pen, box, label) {
+  trace(pen, box, 3);
+  outline(pen, numberColor, 2);
+  Object.assign(pen, { font: "600 12px system-ui, sans-serif", textAlign: "left", textBaseline: "bottom", strokeStyle: "#0b0e1e", lineWidth: 3, fillStyle: numberColor });
+  const y = box.y > 18 ? box.y - 3 : box.y + box.height + 17;
+  pen.strokeText(label, box.x, y);
+  pen.fillText(label, box.x, y);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Draft} draft
+ * @param {Box} box
+ * @param {Cell | null} selected
+ * @param {boolean} read Whether the draft's reading is of this box.
+ */
+function drawBoard(pen, draft, box, selected, read) {
+  trace(pen, onCanvas(draft.area), 0);
   pen.rect(box.x, box.y, box.width, box.height);
   pen.fillStyle = "#0b0e1e80";
   pen.fill("evenodd");
   if (draft.cols && draft.rows) drawGrid(pen, box, draft);
-  if (draft.board && !dragged) drawReading(pen, box, draft.board, true);
+  if (draft.board && read) drawReading(pen, box, draft.board, true);
   trace(pen, box, 0);
   outline(pen, chosenColor, 2);
   for (const x of [0, 0.5, 1]) {
@@ -63,13 +96,20 @@ const repaint = painter(canvas, (pen, width, height) => {
       pen.fill();
     }
   }
-  if (selected && !dragged) {
+  if (selected && read) {
     trace(pen, cellBox(box, draft, selected), 5);
     outline(pen, "#fff", 3);
   }
-});
+}
 
 zoom.onchange = repaint;
+
+/** @param {boolean} on Whether the next drag marks a new number, which lies beside the board. */
+export function markNumberNext(on) {
+  armed = on;
+  if (on) zoom.checked = false;
+  repaint();
+}
 
 /**
  * @param {Draft} draft
@@ -78,7 +118,7 @@ zoom.onchange = repaint;
  */
 export function showPicture(draft, picture, selected) {
   shown = { draft, picture, selected };
-  if (!press) dragged = null;
+  if (!pressedAt) dragged = null;
   repaint();
 }
 
@@ -92,15 +132,29 @@ function pointOf(event) {
 }
 
 /**
- * What a press there takes hold of. Outside the box, it starts a new one.
+ * What a press there takes hold of. Outside every box, it starts a new one for the board.
  * @param {PointerEvent} event
+ * @returns {Hold}
+ */
+function holdAt(event) {
+  if (armed) return { box: null, grip: null, number: "" };
+  for (const { name, region } of shown?.draft.marksReadouts ? shown.draft.readouts : []) {
+    const grip = gripAt(event, region);
+    if (grip) return { box: region, grip, number: name };
+  }
+  const box = shown?.draft.region ?? null;
+  return { box, grip: box && gripAt(event, box), number: null };
+}
+
+/**
+ * @param {PointerEvent} event
+ * @param {Box} box
  * @returns {Grip | null}
  */
-function gripAt(event) {
+function gripAt(event, box) {
   const at = pointOf(event);
-  const box = shown?.draft.region;
-  const near = (event.pointerType === "touch" ? touchReach : reach) / view.scale;
-  if (!box || Math.abs(at.x - box.x - box.width / 2) > box.width / 2 + near || Math.abs(at.y - box.y - box.height / 2) > box.height / 2 + near) return null;
+  const near = Math.min((event.pointerType === "touch" ? touchReach : reach) / view.scale, box.width / 3, box.height / 3);
+  if (Math.abs(at.x - box.x - box.width / 2) > box.width / 2 + near || Math.abs(at.y - box.y - box.height / 2) > box.height / 2 + near) return null;
   /** @type {(offset: number, length: number) => number} */
   const edge = (offset, length) => Number(offset > length - near) - Number(offset < near);
   return { across: edge(at.x - box.x, box.width), down: edge(at.y - box.y, box.height) };
@@ -150,31 +204,33 @@ function cellUnder({ region, board }, at) {
   return x >= 0 && x < board.cols && y >= 0 && y < board.rows ? [x, y] : null;
 }
 
-/** @param {{place: (region: Box) => void, select: (cell: Cell | null) => void}} on */
+/** @param {{place: (region: Box) => void, placeNumber: (name: string, region: Box) => unknown, select: (cell: Cell | null) => void}} on */
 export function listenToPicture(on) {
   let wasDrag = false;
   canvas.onpointerdown = (event) => {
     wasDrag = false;
     if (event.button !== 0 || !event.isPrimary || (event.pointerType === "touch" && !touchMarks.checked)) return;
     canvas.setPointerCapture(event.pointerId);
-    press = { from: pointOf(event), grip: gripAt(event) };
+    pressedAt = pointOf(event);
+    held = holdAt(event);
     dragged = null;
   };
   canvas.onpointermove = (event) => {
     const at = pointOf(event);
-    if (!press || !shown) {
-      canvas.style.cursor = cursorFor(gripAt(event));
-    } else if (dragged || Math.hypot(at.x - press.from.x, at.y - press.from.y) * view.scale > reach / 2) {
-      dragged = drag(shown.draft.region, press.grip, press.from, at);
+    if (!pressedAt || !shown) {
+      canvas.style.cursor = cursorFor(holdAt(event).grip);
+    } else if (dragged || Math.hypot(at.x - pressedAt.x, at.y - pressedAt.y) * view.scale > reach / 2) {
+      dragged = drag(held.box, held.grip, pressedAt, at);
       repaint();
     }
   };
   canvas.onpointerup = () => {
-    if (press && dragged) {
+    if (pressedAt && dragged) {
       wasDrag = true;
-      on.place(dragged);
+      if (held.number === null) on.place(dragged);
+      else on.placeNumber(held.number, dragged);
     }
-    press = null;
+    pressedAt = null;
   };
   // On the click and not before it, which would land on the form that a selection opens.
   canvas.onclick = (event) => {
@@ -187,7 +243,7 @@ export function listenToPicture(on) {
     on.select(from ? [(from[0] + arrow[0] + board.cols) % board.cols, (from[1] + arrow[1] + board.rows) % board.rows] : [0, 0]);
   };
   canvas.onpointercancel = () => {
-    press = dragged = null;
+    pressedAt = dragged = null;
     repaint();
   };
 }
