@@ -65,7 +65,7 @@ func (f *field) extend(r ruling, most int) lattice {
 	belongs := func(l lattice, s side) bool {
 		r.lattice = l
 		share := f.leadOn(r, s)
-		if share > 2.0/3 && f.runOn(l, s, r.strength[1-s.dir], 0.86, 1) > 2.0/3 {
+		if share > 2.0/3 {
 			return true
 		}
 		// Stones or a cover may hide most of the lines that lead to the next one. But lines that

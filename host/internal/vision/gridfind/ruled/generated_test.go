@@ -116,6 +116,7 @@ func TestHardScreens(t *testing.T) {
 		"stones that hide most lines of an edge":    163,
 		"a cover just past overhanging lines":       1021,
 		"a window of text that ends on a line":      2077,
+		"the outer row of small cells":              50035,
 		"a cover over most of a board of cells":     1102,
 		"overhanging lines that touch their labels": 1126,
 	} {
