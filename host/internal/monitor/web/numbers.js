@@ -2,7 +2,7 @@
 
 import { fit } from "./board.js";
 import { $, byId, fill, make, reconcile, say } from "./dom.js";
-import { change, settledDraft } from "./draft.js";
+import { change } from "./draft.js";
 import { markNumberNext } from "./picture.js";
 
 /** @import {Box, Draft, Readout} from "./api.js" */
@@ -12,6 +12,8 @@ const add = byId("number-add", HTMLButtonElement);
 /** The names in the order of their rows, which a renaming must not change. @type {string[]} */
 let order = [];
 let marksReadouts = true;
+/** A new number is on its way, and is to be named. */
+let adding = false;
 
 /** @param {boolean} armed Whether the next drag on the picture marks a new number. */
 function arm(armed) {
@@ -35,14 +37,10 @@ $("number-forget").onclick = () => change("forget-digits");
  * @param {string} name
  * @param {Box} region
  */
-export async function placeNumber(name, region) {
-  const rows = order.length;
+export function placeNumber(name, region) {
+  adding = !name;
   arm(false);
   change("mark-readout", { name, region });
-  await settledDraft();
-  const field = $("numbers").children[rows]?.querySelector("input");
-  field?.focus();
-  field?.select();
 }
 
 /** Makes a row of the list, whose parts are also its properties. */
@@ -80,6 +78,7 @@ export function showNumbers(draft, picture) {
   /** @param {Readout} readout */
   const place = ({ name }) => (order.includes(name) ? order.indexOf(name) : vacant);
   const readouts = [...draft.readouts].sort((a, b) => place(a) - place(b));
+  const rows = order.length;
   order = readouts.map(({ name }) => name);
   marksReadouts = draft.marksReadouts;
   reconcile($("numbers"), readouts, numberRow, ({ sample, field, shows, drop }, { name, region, value }) => {
@@ -97,6 +96,10 @@ export function showNumbers(draft, picture) {
     shows.onchange = () => change("teach-readout", { name: order[row], text: shows.value });
     drop.onclick = () => change("remove-readout", { name: order[row] });
   });
+  const fresh = adding ? $("numbers").children[rows]?.querySelector("input") : null;
+  fresh?.focus();
+  fresh?.select();
+  adding = false;
   add.disabled = !marksReadouts;
   $("number-forget").hidden = !draft.taughtDigits;
   arm(marksReadouts && add.ariaPressed === "true");

@@ -81,9 +81,9 @@ function drawNumber(pen, box, label) {
  */
 function drawBoard(pen, draft, box, selected, read) {
   trace(pen, onCanvas(draft.area), 0);
-  pen.rect(box.x, box.y, box.width, box.height);
+  for (const lit of [box, ...draft.readouts.map(({ region }) => onCanvas(region))]) pen.rect(lit.x, lit.y, lit.width, lit.height);
   pen.fillStyle = "#0b0e1e80";
-  pen.fill("evenodd");
+  if (!armed) pen.fill("evenodd");
   if (draft.cols && draft.rows) drawGrid(pen, box, draft);
   if (draft.board && read) drawReading(pen, box, draft.board, true);
   trace(pen, box, 0);
@@ -204,7 +204,7 @@ function cellUnder({ region, board }, at) {
   return x >= 0 && x < board.cols && y >= 0 && y < board.rows ? [x, y] : null;
 }
 
-/** @param {{place: (region: Box) => void, placeNumber: (name: string, region: Box) => unknown, select: (cell: Cell | null) => void}} on */
+/** @param {{place: (region: Box) => void, placeNumber: (name: string, region: Box) => void, select: (cell: Cell | null) => void}} on */
 export function listenToPicture(on) {
   let wasDrag = false;
   canvas.onpointerdown = (event) => {
