@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -72,7 +73,13 @@ func screenshot(ts *testscript.TestScript, _ bool, args []string) {
 			for x, piece := range row {
 				for i := range pitch * pitch {
 					if dx, dy := 2*(i%pitch)-pitch+1, 2*(i/pitch)-pitch+1; dx*dx+dy*dy < 32*32 {
-						img.SetRGBA(left+x*pitch+i%pitch, top+y*pitch+i/pitch, colours[piece])
+						colour, isPiece := colours[unicode.ToUpper(piece)]
+						if unicode.IsLower(piece) && (dx+50)%20 < 8 { // striped
+							colour = colours['W']
+						}
+						if isPiece {
+							img.SetRGBA(left+x*pitch+i%pitch, top+y*pitch+i/pitch, colour)
+						}
 					}
 				}
 			}

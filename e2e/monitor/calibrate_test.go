@@ -271,7 +271,7 @@ func renameAndGoOn(t *testing.T, b *browser.Page) {
 
 func arrowKeys(t *testing.T, b *browser.Page) {
 	s, _ := byHand(t, b, browser.Options{}, bareConfig(t))
-	browser.Eval[chromedp.Void](s.Page, `document.querySelectorAll(".column select")[0].focus()`)
+	browser.Eval[chromedp.Void](s.Page, `document.getElementById("merge-from").focus()`)
 	s.Keys(kb.ArrowDown + kb.Tab + kb.ArrowDown + kb.ArrowDown)
 	s.settle()
 	if n := s.Count("#kinds li"); n != 5 {

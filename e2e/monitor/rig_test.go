@@ -11,6 +11,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/gridpilot/gridpilot/internal/testrig"
 	"github.com/gridpilot/gridpilot/internal/testrig/browser"
@@ -83,25 +84,41 @@ func objects[T any](t *testing.T, p *testrig.Process) (all []T) {
 var (
 	drawnScreen = image.Rect(0, 0, 800, 500)
 	drawnBoard  = image.Rect(260, 90, 260+7*50, 90+6*50)
+	drawnGround = color.RGBA{70, 90, 110, 255}
 	drawnColors = map[rune]color.RGBA{
 		'r': {220, 40, 40, 255}, 'g': {40, 180, 70, 255}, 'b': {50, 90, 230, 255},
 		'y': {240, 220, 50, 255}, 'p': {160, 60, 210, 255}, 'w': {245, 245, 245, 255},
 	}
 )
 
+// drawnAt returns the colour at a point of a cell, counted in half pixels from its middle. A capital
+// is a striped piece, 'c' a crate and '#' a hole in the board.
+func drawnAt(letter rune, dx, dy int) color.RGBA {
+	c, isDisc := drawnColors[unicode.ToLower(letter)]
+	switch long := max(dx, -dx, dy, -dy); {
+	case letter == '#':
+		return drawnGround
+	case letter == 'c' && long < 47 && (long > 36 || max(dx-dy, dy-dx) < 9 || max(dx+dy, -dx-dy) < 9):
+		return color.RGBA{185, 135, 75, 255}
+	case letter == 'c' && long < 47:
+		return color.RGBA{115, 75, 35, 255}
+	case !isDisc || dx*dx+dy*dy >= 40*40:
+		return color.RGBA{25, 25, 35, 255}
+	case unicode.IsUpper(letter) && (dy+65)%24 < 10:
+		return color.RGBA{255, 255, 255, 255}
+	}
+	return c
+}
+
 // drawScreen writes a screenshot of discs, one letter each, and returns its path.
 func drawScreen(t *testing.T, rows string) string {
 	t.Helper()
 	picture := image.NewRGBA(drawnScreen)
-	draw.Draw(picture, drawnScreen, image.NewUniform(color.RGBA{70, 90, 110, 255}), image.Point{}, draw.Src)
-	draw.Draw(picture, drawnBoard, image.NewUniform(color.RGBA{25, 25, 35, 255}), image.Point{}, draw.Src)
+	draw.Draw(picture, drawnScreen, image.NewUniform(drawnGround), image.Point{}, draw.Src)
 	for y, row := range strings.Fields(rows) {
 		for x, letter := range row {
 			for i := range 50 * 50 {
-				c, isDisc := drawnColors[letter]
-				if dx, dy := 2*(i%50)-49, 2*(i/50)-49; isDisc && dx*dx+dy*dy < 40*40 {
-					picture.SetRGBA(drawnBoard.Min.X+50*x+i%50, drawnBoard.Min.Y+50*y+i/50, c)
-				}
+				picture.SetRGBA(drawnBoard.Min.X+50*x+i%50, drawnBoard.Min.Y+50*y+i/50, drawnAt(letter, 2*(i%50)-49, 2*(i/50)-49))
 			}
 		}
 	}

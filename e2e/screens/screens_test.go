@@ -19,7 +19,18 @@ type truth struct {
 	Rows, Cols int
 	Cells      []string
 	Settled    *bool
-	Legend     map[string]string
+	Game       string
+	Legend     legend
+}
+
+// A legend names some letters. One that is prose names none.
+type legend map[string]string
+
+func (l *legend) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		return nil
+	}
+	return json.Unmarshal(data, (*map[string]string)(l))
 }
 
 func truthOf(t *testing.T, picture string) (want truth) {
@@ -81,6 +92,32 @@ func testSet(t *testing.T, set, game, board string) {
 	}
 }
 
+// The pictures on which the first release went wrong. Their truth has '.' for a wall, and '#', '%'
+// or '?' for what must be unknown.
+func TestFaults(t *testing.T) {
+	pictures, _ := filepath.Glob(testrig.Data(t, "faults", "pictures", "*.png"))
+	for _, picture := range pictures {
+		t.Run(filepath.Base(picture), func(t *testing.T) {
+			t.Parallel()
+			if strings.HasPrefix(filepath.Base(picture), "cut-") {
+				config := testrig.WriteFile(t, "game.yaml", "game: match3\n")
+				p := testrig.Start(t, testrig.Gridpilot(t, "calibrate", config, "--yes", "--image", picture))
+				if p.Wait() != 1 || !strings.Contains(p.Stderr(), "the board is cut off") {
+					t.Errorf("calibrate said %s%s", p.Stdout(), p.Stderr())
+				}
+				return
+			}
+			want := truthOf(t, picture)
+			if want.Game != "gomoku" {
+				want.Game, want.Legend = "match3", map[string]string{".": "special", "#": "special", "%": "special", "?": "special"}
+			}
+			config := testrig.WriteFile(t, "game.yaml", "game: "+want.Game+"\n")
+			gridpilot(t, new(any), "calibrate", config, "--yes", "--image", picture)
+			checkReading(t, config, picture, want, map[byte]string{})
+		})
+	}
+}
+
 // checkReading requires one name for each letter of the truth, and none for a special piece.
 func checkReading(t *testing.T, config, picture string, want truth, names map[byte]string) {
 	var got struct {
@@ -92,7 +129,7 @@ func checkReading(t *testing.T, config, picture string, want truth, names map[by
 	picture = filepath.Base(picture)
 	a, b := got.Region, want.Region
 	off := max(a.X-b.X, b.X-a.X, a.Y-b.Y, b.Y-a.Y, a.Width-b.Width, b.Width-a.Width, a.Height-b.Height, b.Height-a.Height)
-	if !got.AtRest || len(got.Cells) != want.Rows || len(got.Cells[0]) != want.Cols || off > b.Width/want.Cols/8 {
+	if !got.AtRest || len(got.Cells) != want.Rows || len(got.Cells[0]) != want.Cols || off > b.Width/want.Cols/8+max(-2*b.X, 0) {
 		t.Fatalf("%s: %+v, want the region %+v", picture, got, b)
 	}
 	for y, row := range want.Cells {

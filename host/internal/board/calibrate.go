@@ -94,7 +94,7 @@ func (c Calibrator) FromScreen(ctx context.Context, screen sdk.Screen) (Match, F
 }
 
 func (c Calibrator) matcher() matcher {
-	return matcher{looks: c.Looks, palette: c.Known.Palette, model: c.Known.Model, learns: c.Known.Model == nil}
+	return matcher{looks: c.Looks, typed: c.Known.Layout, palette: c.Known.Palette, model: c.Known.Model, learns: c.Known.Model == nil}
 }
 
 // searchAtRest searches until the likeliest board is steady, since one in mid-fall gives a wrong
@@ -113,7 +113,7 @@ func (c Calibrator) searchAtRest(ctx context.Context, screen sdk.Screen) (matche
 			continue
 		}
 		checks, atRest := 1, true
-		if matches[0].Reading.Grid.Count(sdk.Unknown) > 0 {
+		if matches[0].Reading.Odd() > 0 {
 			checks = unknownChecks
 		}
 		for ; checks > 0 && atRest; checks-- {
@@ -129,7 +129,7 @@ func (c Calibrator) searchAtRest(ctx context.Context, screen sdk.Screen) (matche
 // search returns the board at the config's region, or with none, every board that can be read.
 func (c Calibrator) search(survey Survey) (matches []Match, err error) {
 	if c.Known.Layout.Region.Empty() {
-		spots, err := survey.Find(c.Known.Layout, c.Looks)
+		spots, err := survey.find(c.matcher().want(), c.Looks)
 		for _, spot := range spots {
 			if match := c.matcher().at(spot); match.err == nil {
 				matches = append(matches, match)
@@ -146,7 +146,7 @@ func (c Calibrator) search(survey Survey) (matches []Match, err error) {
 	if i < 0 {
 		return nil, problem.Under("board.region", problem.New("correct it, or remove it to have it found", "lies outside the picture, window or screen"))
 	}
-	match := c.matcher().near(Spot{Scene: survey.Scenes[i], Layout: c.typed(survey.Scenes[i])})
+	match := c.matcher().near(survey, Spot{Scene: survey.Scenes[i], Layout: c.typed(survey.Scenes[i])})
 	if match.Layout.Complete() {
 		if over := survey.Windows.Over(survey.Windows.Holding(match.Layout.Core()).ID, match.Layout.Region); over.ID != 0 {
 			return nil, coveredBy(over)
@@ -173,12 +173,18 @@ func (c Calibrator) conclude(matches []Match) (match Match, found Findings, err 
 	if match, err = c.extend(matches[choice]); err != nil {
 		return match, found, err
 	}
+	if err := c.vouch(match); err != nil {
+		return match, found, err
+	}
 	found = Findings{Layout: match.Layout, Model: match.Reader.Model()}
+	if typed := c.Known.Layout; typed.Complete() && (typed.Rows != match.Layout.Rows || typed.Cols != match.Layout.Cols) {
+		return match, Findings{Model: found.Model}, nil // another level, which a run finds for itself
+	}
 	if c.Known.Window == nil && match.Window.Title != "" {
 		found.Window = display.PatternFor(match.Window.Title)
 	}
 	if c.Known.Window != nil || found.Window != "" {
-		found.Layout.Region = found.Layout.Region.Sub(match.Window.Content.Min)
+		found.Layout.Region, found.Origin = found.Layout.Region.Sub(match.Window.Content.Min), match.Window.Content.Min
 	}
 	if !c.Known.Layout.Region.Empty() {
 		found.Layout.Region, err = c.reviseRegion(found.Layout)

@@ -2,7 +2,6 @@ package board
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/gridpilot/gridpilot/host/internal/board/policy"
 	"github.com/gridpilot/gridpilot/host/internal/vision"
@@ -28,9 +27,8 @@ type learner struct {
 	state  knowledge
 	reader *policy.Reader // nil while it is ignorant
 	looks  sdk.Looks
-	// typed is the config's palette, if it has one. It is the user's, and is not added to unasked.
-	typed   []vision.Swatch
-	offered []string
+	// typed is the config's palette, if it has one.
+	typed []vision.Swatch
 	// The serials of the first still board that the reader saw, and of the last that was searched
 	// for a new kind.
 	first, checked int
@@ -54,8 +52,8 @@ func (l *learner) model() *vision.Model {
 }
 
 // matcher returns a matcher that reads with what is known so far.
-func (l *learner) matcher() matcher {
-	m := matcher{looks: l.looks, palette: l.typed, model: l.model(), learns: l.state == ignorant}
+func (l *learner) matcher(typed vision.Layout) matcher {
+	m := matcher{looks: l.looks, typed: typed, palette: l.typed, model: l.model(), learns: l.state == ignorant}
 	if m.model != nil {
 		m.palette = m.model.Palette()
 	}
@@ -67,7 +65,7 @@ func (l *learner) use(m Match) {
 	l.reader = m.Reader
 	if l.state == ignorant {
 		l.state, l.first = informed, 0
-		if m.Reading.Grid.Count(sdk.Unknown) > 0 {
+		if m.Reading.Odd() > 0 {
 			l.state = provisional
 		}
 	}
@@ -78,7 +76,8 @@ type lesson int
 
 const (
 	nothingNew lesson = iota
-	// adopted and offered are for a new kind that the reader has taken on, or has left to the user.
+	// adopted is for a new kind or look that the reader has taken on, and offered for a new kind
+	// that it has taken on and that the config's palette lacks.
 	adopted
 	offered
 	// forgot says that the learner is ignorant again.
@@ -89,15 +88,13 @@ const (
 // whenever the board reads differently.
 func (l *learner) study(frame Frame, serial int) (lesson, policy.Novelty) {
 	l.first = cmp.Or(l.first, serial)
-	if serial != l.checked && !frame.Reading.Hidden && frame.Reading.Grid.Count(sdk.Unknown) > 0 {
+	if serial != l.checked && frame.Reading.Grid.Count(sdk.Unknown) > 0 {
 		l.checked = serial
-		switch novelty, found := l.reader.Novel(); {
-		case !found || slices.Contains(l.offered, novelty.Name):
-		case len(l.typed) == 0 || novelty.Needed:
+		if novelty, found := l.reader.Novel(); found {
 			l.reader.Adopt(novelty)
-			return adopted, novelty
-		default:
-			l.offered = append(l.offered, novelty.Name)
+			if len(l.typed) == 0 || novelty.Needed {
+				return adopted, novelty
+			}
 			return offered, novelty
 		}
 	}

@@ -3,8 +3,10 @@ package board
 import (
 	"image"
 	"regexp"
+	"slices"
 	"time"
 
+	"github.com/gridpilot/gridpilot/host/internal/board/policy"
 	"github.com/gridpilot/gridpilot/host/internal/display"
 	"github.com/gridpilot/gridpilot/host/internal/vision"
 	"github.com/gridpilot/gridpilot/internal/problem"
@@ -23,9 +25,12 @@ const (
 	doubted trust = iota
 	// trusted is a layout that has been found, or had a board at rest. Nothing is searched.
 	trusted
-	// unverified follows a sign that the board has slid. A grid that is a little off reads well
-	// too, so no board is at rest until a search has run, which leads to doubted or trusted.
+	// unverified follows a sign that the board has slid or is a new level. A wrong grid can read
+	// well too, so no board is at rest until a search has run, which leads to one of the others.
 	unverified
+	// refuted follows a search that saw the board go on beyond the layout, but could not take it
+	// over. No board is at rest until another search says otherwise.
+	refuted
 	// redrawing follows a new or resized window. No board is at rest until a search finds it in a
 	// new place, which leads to trusted, or redrawTime has passed, which leads to doubted.
 	redrawing
@@ -44,7 +49,10 @@ type locator struct {
 	// named is the config's pattern, and pattern the one that finds the window again.
 	named, pattern *regexp.Regexp
 
-	unknown int // unknown cells that a search has not explained away
+	// rested is the board as it last was at rest, or as a search found it.
+	rested sdk.Grid
+	// provisional says that it could not be played then, and so may have been found in mid-fall.
+	provisional bool
 }
 
 // view follows the board's window among the screen's.
@@ -98,18 +106,22 @@ func (l *locator) enter(state trust, now time.Time, delay time.Duration) {
 }
 
 // withholds reports whether no board may count as at rest for now.
-func (l *locator) withholds() bool { return l.state == unverified || l.state == redrawing }
+func (l *locator) withholds() bool { return l.state != doubted && l.state != trusted }
 
-// searching notes that a search has begun.
-func (l *locator) searching() {
-	if l.state == unverified {
+// searched notes that a search has run, and whether it saw the board go on beyond the layout.
+func (l *locator) searched(outgrown bool) {
+	switch {
+	case l.state == redrawing:
+	case outgrown:
+		l.state = refuted
+	default:
 		l.state = doubted
 	}
 }
 
 // found takes over the place of a match. fresh says that it is not where the board was.
 func (l *locator) found(m Match, fresh bool) {
-	l.layout, l.unknown = m.Layout, m.Reading.Grid.Count(sdk.Unknown)
+	l.layout, l.rested, l.provisional = m.Layout, m.Reading.Grid, (fresh || l.rested.Rows == 0) && m.Reading.Refusal != ""
 	l.adopt(m.Window)
 	if fresh || l.state != redrawing {
 		l.state = trusted
@@ -142,29 +154,51 @@ func (l *locator) suspect(now, changed time.Time) {
 	}
 }
 
-// slid reports whether a board at rest has lost so many cells that it may have moved by a row or
-// a column, and then calls for a search. It says so only once for one loss.
-func (l *locator) slid(now time.Time, grid sdk.Grid) bool {
-	lost := grid.Count(sdk.Unknown) - l.unknown
-	l.unknown += lost
-	if lost < min(grid.Rows, grid.Cols) {
+// changed reports whether a board at rest may no longer be the one that the layout is for, and
+// then calls for a search. It has lost so many cells that it may have moved by a row or a column;
+// or it has lost a wall, or most of its pieces, as a new level would. It says so once for one change.
+func (l *locator) changed(now time.Time, grid sdk.Grid) bool {
+	before := l.rested
+	l.rested = grid
+	if before.Cols != grid.Cols || before.Rows != grid.Rows {
+		before = grid
+	}
+	pieces, others := 0, 0
+	for i, piece := range before.Pieces {
+		if isKind(piece) {
+			pieces++
+			if grid.Pieces[i] != piece {
+				others++
+			}
+		}
+	}
+	slid := grid.Count(sdk.Unknown)-before.Count(sdk.Unknown) >= min(grid.Rows, grid.Cols)
+	if !slid && 5*others <= 3*pieces && sameWalls(before, grid) && !l.provisional {
 		return false
 	}
+	l.provisional = false
 	l.enter(unverified, now, 0)
 	return true
 }
 
+func isKind(p sdk.Piece) bool { return p >= 'A' && p <= 'Z' }
+
+func sameWalls(a, b sdk.Grid) bool {
+	return slices.EqualFunc(a.Pieces, b.Pieces, func(p, q sdk.Piece) bool { return (p == sdk.Wall) == (q == sdk.Wall) })
+}
+
 // displaced reports whether a reading looks like that of a board that has moved: most cells are
 // unknown, or all of those along one edge.
-func displaced(grid sdk.Grid) bool {
+func displaced(r policy.Reading) bool {
+	grid := r.Grid
 	lost := func(first, step, count int) bool {
 		for i := range count {
-			if grid.Pieces[first+i*step] != sdk.Unknown {
+			if piece := grid.Pieces[first+i*step]; piece != sdk.Unknown && piece != sdk.Wall {
 				return false
 			}
 		}
 		return true
 	}
 	cols, rows := grid.Cols, grid.Rows
-	return 2*grid.Count(sdk.Unknown) > cols*rows || lost(0, 1, cols) || lost((rows-1)*cols, 1, cols) || lost(0, cols, rows) || lost(cols-1, cols, rows)
+	return 2*r.Odd() > cols*rows-grid.Count(sdk.Wall) || lost(0, 1, cols) || lost((rows-1)*cols, 1, cols) || lost(0, cols, rows) || lost(cols-1, cols, rows)
 }

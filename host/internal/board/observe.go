@@ -14,7 +14,7 @@ import (
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-// tolerateTime is how long odd cells must stand still to count as part of the level.
+// tolerateTime is how long odd cells must read the same to count as part of the level.
 const tolerateTime = 5 * time.Second
 
 var errRestless = problem.New("raise delays.settle only if moves are missed; a board that never rests cannot be played", "the board does not come to rest")
@@ -89,8 +89,10 @@ func (t *Tracker) see(ctx context.Context, wait sdk.Wait) (observation, error) {
 	})
 	seen.State = seen.motion.state()
 	switch {
+	case t.locator.state == refuted && (t.rest.picture || now.Sub(t.rest.reading) > stallTime):
+		seen.State, seen.obstacle, seen.Reading.Refusal = sdk.Unreadable, t.miss.cause, t.miss.cause.Message
 	case seen.State == sdk.Moving:
-	case t.study(now, seen.Frame), seen.State == sdk.AtRest && !t.rest.picture && t.locator.slid(now, seen.Reading.Grid):
+	case t.study(now, seen.Frame), seen.State == sdk.AtRest && !t.rest.picture && t.locator.changed(now, seen.Reading.Grid):
 		return t.see(ctx, wait) // the frame was read with what is now out of date
 	case seen.State == sdk.AtRest:
 		t.locator.confirm(view.Window)
@@ -112,7 +114,6 @@ func (t *Tracker) study(now time.Time, frame Frame) bool {
 		if t.options.OnNovelty != nil {
 			t.options.OnNovelty(novelty)
 		}
-		return false
 	case adopted:
 		t.options.Log.Info("learnt a new kind for this run: " + novelty.Name)
 	case forgot:
@@ -127,10 +128,11 @@ func (t *Tracker) study(now time.Time, frame Frame) bool {
 func (t *Tracker) noteStuck(now time.Time, reading policy.Reading) {
 	still := now.Sub(t.rest.pixels)
 	// A mere pause in a cascade gets longer, since a search would outlast it.
-	if displaced(reading.Grid) && still >= stallTime || now.Sub(t.rest.reading) > busyTime {
+	if displaced(reading) && still >= stallTime || now.Sub(t.rest.reading) > busyTime {
 		t.locator.suspect(now, t.rest.reading)
 	}
-	if still > tolerateTime {
+	// What a board has had from the first is no burst, and needs less patience.
+	if same := now.Sub(t.rest.reading); same > tolerateTime || t.locator.provisional && same > busyTime {
 		t.learner.reader.Tolerate()
 	}
 }

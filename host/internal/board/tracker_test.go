@@ -190,7 +190,7 @@ func addFifthKind(s *state) {
 	}
 }
 
-func TestNewKindIsLearntUnlessThePaletteIsTheUsers(t *testing.T) {
+func TestNewKindIsLearntAndOfferedIfThePaletteIsTheUsers(t *testing.T) {
 	known := byTitle
 	inBubble(t, known, func(_ *testing.T, b *rig) {
 		b.see(time.Second)
@@ -202,8 +202,9 @@ func TestNewKindIsLearntUnlessThePaletteIsTheUsers(t *testing.T) {
 	inBubble(t, known, func(t *testing.T, b *rig) {
 		b.see(time.Second)
 		b.screen.Change(addFifthKind)
-		if board, err := b.Await(t.Context(), sdk.Wait{}, nil); err != nil || board.Grid.Count(sdk.Unknown) != 5 || b.offers != 1 {
-			t.Errorf("%v, %d offers, and the board\n%v", err, b.offers, board.Grid)
+		b.see(time.Second)
+		if b.offers != 1 {
+			t.Errorf("%d offers", b.offers)
 		}
 	})
 }

@@ -27,11 +27,11 @@ import (
 // A calibrator is one run of "calibrate", and its user's side of it.
 type calibrator struct {
 	*app
-	pictures     []string
-	yes, replace bool
-	annotated    string
-	byHand       bool
-	address      pageAddress
+	pictures          []string
+	yes, replace      bool
+	annotated, labels string
+	byHand            bool
+	address           pageAddress
 
 	ctx   context.Context
 	input *bufio.Reader
@@ -44,10 +44,12 @@ func (a *app) calibrateCommand() *cobra.Command {
 		Short: "Find the board, learn its pieces, and write them into the config",
 		Long: `Fills in what the config lacks of the window, the board and the palette, and writes the
 learnt detail to a file beside it. Comments are kept, and so is every value that you typed.
-Run it again to add a kind of piece that was not on show.`,
+Run it again to add a kind of piece that was not on show, or with --labels to teach special
+pieces, blockers, covers, floors and numbers.`,
 	}, c.calibrate)
 	cmd.Flags().StringArrayVar(&c.pictures, "image", nil, "learn from this `PNG` of the whole screen instead of the display; may be repeated")
-	cmd.Flags().BoolVarP(&c.yes, "yes", "y", false, "ask nothing: take the likeliest board, and keep typed values")
+	cmd.Flags().StringVar(&c.labels, "labels", "", "learn from this `FILE`: the position that the one --image truly shows")
+	cmd.Flags().BoolVarP(&c.yes, "yes", "y", false, "ask nothing: take the likeliest board, keep typed values, and refuse a doubtful result")
 	cmd.Flags().BoolVar(&c.replace, "replace", false, "start afresh, and overwrite the config's board and palette")
 	cmd.Flags().StringVar(&c.annotated, "annotate", "", "write the picture, with the grid and names drawn on it, to this `PNG`")
 	cmd.Flags().BoolVar(&c.byHand, "by-hand", false, "mark the board and correct its pieces yourself, on a page in the browser")
@@ -61,12 +63,15 @@ func (c *calibrator) calibrate(ctx context.Context, loader *plugin.Loader) error
 	if err := checkOutputFlag("--annotate", c.annotated, "image/png", cfg, c.pictures...); err != nil {
 		return err
 	}
+	if c.labels != "" && (len(c.pictures) != 1 || c.byHand) {
+		return problem.New("give one --image, and no --by-hand", "--labels is the truth of one picture")
+	}
 	if _, err := loader.Check(ctx); err != nil {
 		return err
 	}
 	known, err := board.Load(cfg)
 	if c.replace {
-		known = board.Calibration{Window: known.Window}
+		known = board.Calibration{Window: known.Window, Readouts: known.Readouts}
 	} else if err != nil && !errors.Is(err, board.ErrNoLooks) {
 		return err
 	}
@@ -78,13 +83,15 @@ func (c *calibrator) calibrate(ctx context.Context, loader *plugin.Loader) error
 		job.Person = c
 	}
 	match, found, err := c.carryOut(ctx, loader, job)
+	if match.Reader != nil { // a doubtful result too is worth looking at
+		if err := annotate(c.annotated, match.Picture(), match.Layout, match.Reading.Reading, match.Reader.Kinds(), match.Doubtful...); err != nil {
+			return err
+		}
+	}
 	if err != nil {
 		if problem.From(err).Key != "" {
 			err = cfg.Fault(err)
 		}
-		return err
-	}
-	if err := annotate(c.annotated, match.Picture(), match.Layout, match.Reading.Reading, match.Reader.Kinds()); err != nil {
 		return err
 	}
 	looks, err := board.Save(cfg, found)
@@ -107,7 +114,28 @@ func (c *calibrator) carryOut(ctx context.Context, loader *plugin.Loader, job bo
 	if err != nil {
 		return board.Match{}, board.Findings{}, err
 	}
-	return job.FromPictures(pictures)
+	if c.labels == "" {
+		return job.FromPictures(pictures)
+	}
+	truth, err := readLabels(c.labels)
+	if err != nil {
+		return board.Match{}, board.Findings{}, err
+	}
+	return job.FromLabels(pictures[0], truth)
+}
+
+// readLabels reads a file of one position.
+func readLabels(path string) (sdk.Position, error) {
+	const maxSize = 1 << 20
+	text, err := files.ReadText(path, maxSize)
+	if err != nil {
+		return sdk.Position{}, err
+	}
+	truth, err := sdk.ParsePosition(string(text))
+	if err != nil {
+		return truth, problem.New(`it holds a position, as "gridpilot read --json" gives one`, "%s: %v", path, err)
+	}
+	return truth, nil
 }
 
 func (c *calibrator) openPictures() (pictures []*image.RGBA, err error) {
@@ -130,13 +158,17 @@ func (c *calibrator) report(cfg *config.Config, match board.Match, looks string)
 		}
 		return c.console.Object(map[string]any{
 			"region": config.RegionOf(layout.Region), "rows": layout.Rows, "cols": layout.Cols, "palette": palette, "looks": looks,
+			"doubts": append([]string{}, match.Doubts()...), "unknown": match.Reading.Grid.Count(sdk.Unknown),
 			"separation": map[string]any{"grade": apart.Grade, "margin": apart.Margin, "closest": []string{apart.A, apart.B}},
 		})
 	}
 	c.console.Printf("Found %d kinds on a board of %v.", len(kinds), match.Spot)
-	c.console.Board(match.Reading.Grid, kinds)
+	c.console.Level(match.Reading.Grid, match.Reading.Layers, kinds)
 	if apart.A != "" {
 		c.console.Printf("The separation of the kinds is %s: the closest, %s and %s, differ by %.1f times what one kind may vary.", apart.Grade, apart.A, apart.B, apart.Margin)
+	}
+	if n := match.Reading.Grid.Count(sdk.Unknown); n > 0 {
+		c.console.Printf("Unknown cells: %d. They are played around until you teach them, with --by-hand or --labels.", n)
 	}
 	c.console.Printf("Wrote %s and %s. Next: gridpilot run %[1]s", cfg.Name(), looks)
 	return nil
@@ -186,12 +218,12 @@ func (c *calibrator) Choose(spots []board.Match) (int, error) {
 }
 
 // annotate writes a picture with a reading drawn on it, unless path is empty.
-func annotate(path string, picture *image.RGBA, layout vision.Layout, reading vision.Reading, kinds []sdk.Kind) error {
+func annotate(path string, picture *image.RGBA, layout vision.Layout, reading vision.Reading, kinds []sdk.Kind, doubtful ...sdk.Cell) error {
 	if path == "" {
 		return nil
 	}
 	var data bytes.Buffer
-	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&data, vision.Annotate(picture, layout, reading, kinds)); err != nil {
+	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&data, vision.Annotate(picture, layout, reading, kinds, doubtful...)); err != nil {
 		return err
 	}
 	return files.Write(path, data.Bytes())

@@ -49,7 +49,7 @@ func (e *editor) serve(mux *http.ServeMux) {
 		"relearn": e.step(func(d draft.Draft, _ request) (draft.Draft, error) { return d.Relearn(), nil }),
 		"rename":  e.step(func(d draft.Draft, r request) (draft.Draft, error) { return d.Rename(r.Name, strings.TrimSpace(r.To)) }),
 		"merge":   e.step(func(d draft.Draft, r request) (draft.Draft, error) { return d.Merge(r.Name, r.To) }),
-		"teach":   e.step(func(d draft.Draft, r request) (draft.Draft, error) { return d.Teach(r.Cell, strings.TrimSpace(r.Name)) }),
+		"teach":   e.step(func(d draft.Draft, r request) (draft.Draft, error) { return d.Teach(r.lesson()) }),
 
 		"mark-readout": e.step(func(d draft.Draft, r request) (draft.Draft, error) { return d.MarkReadout(r.Name, r.Region.Rect()) }),
 		"rename-readout": e.step(func(d draft.Draft, r request) (draft.Draft, error) {
@@ -76,6 +76,16 @@ func (e *editor) serve(mux *http.ServeMux) {
 			return view, nil
 		})
 	}
+}
+
+// lesson returns what a call to teach says of its cell.
+func (r request) lesson() vision.Lesson {
+	first := func(text string) sdk.Piece { return sdk.Piece((text + "\x00")[0]) }
+	lesson := vision.Lesson{Cell: r.Cell, Kind: strings.TrimSpace(r.Name), Piece: first(r.Piece), Marks: map[sdk.Layer]sdk.Piece{}}
+	for layer, mark := range r.Marks {
+		lesson.Marks[layer] = first(mark)
+	}
+	return lesson
 }
 
 func (e *editor) current() draft.Draft { return e.steps[len(e.steps)-1] }

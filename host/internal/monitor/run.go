@@ -97,8 +97,5 @@ func (m *Monitor) learn(name string) error {
 		}
 		return draft.Write(cfg, board.Findings{Model: model}, m.run.Loader().Game.Looks)
 	})
-	if err == nil {
-		m.update(func() { m.now.offers = m.offersBut(name) })
-	}
 	return err
 }

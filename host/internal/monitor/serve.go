@@ -72,6 +72,7 @@ func (m *Monitor) save(write func(*config.Config) (looks string, err error)) (*r
 	if m.file.Saved != nil {
 		m.file.Saved(looks)
 	}
+	m.update(func() { m.now.offers = nil }) // the run's kinds are all in what was written
 	saved := &receipt{Overrides: []string{}}
 	for _, key := range []string{"display.window", "board.region", "board.rows", "board.cols", "palette", "looks"} {
 		if by := cfg.OverriddenBy(key); by != "" && !slices.Contains(saved.Overrides, by) {
@@ -125,6 +126,9 @@ type request struct {
 	Region                 *config.Region
 	Cell                   sdk.Cell
 	Snap                   bool
+	// Piece and each of Marks is one character.
+	Piece string
+	Marks map[sdk.Layer]string
 }
 
 // handle serves one call. It answers with JSON, or with the text of its error.

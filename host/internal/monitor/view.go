@@ -2,7 +2,6 @@ package monitor
 
 import (
 	"image"
-	"slices"
 
 	"github.com/gridpilot/gridpilot/host/internal/board/policy"
 	"github.com/gridpilot/gridpilot/host/internal/config"
@@ -107,9 +106,7 @@ func (m snapshot) state() state {
 	}
 	s.Choices = append([]sdk.Move{}, s.Choices[:min(len(s.Choices), shownMoves)]...)
 	for _, n := range m.offers {
-		if !slices.ContainsFunc(m.frame.Kinds, func(k sdk.Kind) bool { return k.Name == n.Name }) {
-			s.Offers = append(s.Offers, kind{string(rune(sdk.Unknown)), n.Name, config.Hex(n.Color)})
-		}
+		s.Offers = append(s.Offers, kind{string(rune(sdk.Unknown)), n.Name, config.Hex(n.Color)})
 	}
 	if end := m.summary; end != nil {
 		s.End = &ending{end.End, end.Reason, end.Err != nil}
@@ -136,7 +133,9 @@ type draftView struct {
 	MarksReadouts bool          `json:"marksReadouts"`
 	TaughtDigits  bool          `json:"taughtDigits"`
 
-	Board      *boardView        `json:"board"`
+	Board *boardView `json:"board"`
+	// Unknown holds the groups of unknown cells that look alike. They count as in the board's pieces.
+	Unknown    [][]int           `json:"unknown"`
 	Separation vision.Separation `json:"separation"`
 	Refusal    string            `json:"refusal"`
 	Doubt      string            `json:"doubt"`
@@ -167,7 +166,7 @@ func (e *editor) view() *draftView {
 		Rows: d.Layout.Rows, Cols: d.Layout.Cols, SavesRegion: d.SavesRegion(),
 		Board: newBoard(d.Read()), Refusal: explain(d.Check()), Doubt: d.Doubt(),
 		CanUndo: len(e.steps) > 1, Unsaved: e.unsaved(), Saved: e.saved,
-		Readouts: []readoutView{}, MarksReadouts: d.MarksReadouts(), TaughtDigits: d.Font != nil,
+		Unknown: [][]int{}, Readouts: []readoutView{}, MarksReadouts: d.MarksReadouts(), TaughtDigits: d.Font != nil,
 	}
 	for _, name := range d.Readouts.Names() {
 		r := readoutView{Name: name, Region: config.RegionOf(d.Readouts[name])}
@@ -175,6 +174,13 @@ func (e *editor) view() *draftView {
 			r.Value = number.String()
 		}
 		v.Readouts = append(v.Readouts, r)
+	}
+	for _, group := range d.Unknowns() {
+		places := make([]int, len(group.Cells))
+		for n, cell := range group.Cells {
+			places[n] = cell.Y*d.Layout.Cols + cell.X
+		}
+		v.Unknown = append(v.Unknown, places)
 	}
 	if !d.Layout.Region.Empty() {
 		v.Region = config.RegionOf(d.Layout.Region)

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/image/font/basicfont"
 	"golang.org/x/image/math/fixed"
 
+	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
@@ -23,15 +24,17 @@ var (
 )
 
 // Annotate returns a copy of the picture with the grid and each piece's name drawn on it. Unknown
-// cells are framed in red and doubtful ones in amber. A name that does not fit, or is not ASCII,
-// gives way to the kind's letter.
-func Annotate(picture *image.RGBA, layout Layout, reading Reading, kinds []sdk.Kind) *image.RGBA {
+// cells are framed in red and doubtful ones in amber, as are any further cells that are given,
+// on the grid or around it. Walls are left bare. A name that does not fit, or is not ASCII, gives
+// way to the kind's letter, and marks stand above it in the order special, cover, under.
+func Annotate(picture *image.RGBA, layout Layout, reading Reading, kinds []sdk.Kind, doubtful ...sdk.Cell) *image.RGBA {
 	out := image.NewRGBA(picture.Rect)
 	draw.Draw(out, out.Rect, picture, picture.Rect.Min, draw.Src)
 	cell := func(i int) image.Rectangle { return layout.Cell(sdk.Cell{X: i % layout.Cols, Y: i / layout.Cols}) }
 	for i := range layout.Cols * layout.Rows {
-		box := cell(i)
-		outline(out, image.Rectangle{Min: box.Min, Max: box.Max.Add(image.Pt(1, 1))}, 1, gridColor)
+		if box := cell(i); i >= len(reading.Grid.Pieces) || reading.Grid.Pieces[i] != sdk.Wall {
+			outline(out, image.Rectangle{Min: box.Min, Max: box.Max.Add(image.Pt(1, 1))}, 1, gridColor)
+		}
 	}
 	for i, piece := range reading.Grid.Pieces {
 		box := cell(i)
@@ -41,9 +44,19 @@ func Annotate(picture *image.RGBA, layout Layout, reading Reading, kinds []sdk.K
 		case i < len(reading.Confidence) && reading.Confidence[i] < Doubtful:
 			outline(out, box.Inset(1), 2, doubtfulColor)
 		}
-		if piece != sdk.Empty {
+		if piece != sdk.Empty && piece != sdk.Wall {
 			label(out, box, caption(piece, kinds, box.Dx()))
 		}
+		var marks []sdk.Piece
+		for _, layer := range patch.Layers {
+			marks = append(marks, reading.Layers.At(layer, sdk.Cell{X: i % layout.Cols, Y: i / layout.Cols}))
+		}
+		if slices.ContainsFunc(marks, patch.IsMark) {
+			label(out, box.Sub(image.Pt(0, basicfont.Face7x13.Height)), string(marks))
+		}
+	}
+	for _, c := range doubtful {
+		outline(out, layout.Cell(c).Inset(3), 3, doubtfulColor)
 	}
 	return out
 }

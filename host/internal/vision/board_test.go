@@ -85,9 +85,10 @@ func readerOf(t testing.TB, model *vision.Model) *policy.Reader {
 	return newReader(t, model.Palette(), model)
 }
 
-// spell writes a reading with the first letter of each kind's name, as boards are drawn; black is x.
+// spell writes a reading with the first letter of each kind's name, as boards are drawn; black is
+// x, and a wall is a dot as a gap is.
 func spell(reader *policy.Reader, reading policy.Reading) string {
-	pairs := []string{"\n", " "}
+	pairs := []string{"\n", " ", string(sdk.Wall), "."}
 	for _, kind := range reader.Kinds() {
 		if kind.Piece != sdk.Empty {
 			pairs = append(pairs, string(rune(kind.Piece)), strings.Replace(kind.Name, "black", "x", 1)[:1])

@@ -1,7 +1,6 @@
 package vision
 
 import (
-	"image"
 	"image/color"
 	"math"
 	"slices"
@@ -18,17 +17,35 @@ type Cluster struct {
 	// Swatch has its colour, and a name that the palette does not have yet.
 	Swatch
 	Cells []sdk.Cell
-	looks []patch.Pixels
+	// places are the cells in reading order.
+	places []int
+	looks  []patch.Pixels
 }
 
-// Strangers sorts the last frame's [Strange] cells into clusters, the largest first.
-func (r *Reader) Strangers() (clusters []Cluster) {
-	cells := r.unnamed(Strange)
+// leastDealt is the log-odds from which unknown cells may be a kind.
+const leastDealt = 2
+
+// Strangers sorts the last frame's unknown pieces into clusters, the largest first. Those that look
+// and lie like blockers are left out.
+func (r *Reader) Strangers() []Cluster {
+	clusters := r.cluster(r.unnamed(Strange, Fixed, Tolerated))
+	return slices.DeleteFunc(clusters, func(c Cluster) bool {
+		full, isFull := r.classifier.(*tiles.Classifier)
+		return isFull && full.Dealt(&r.lit, r.shape.sites, c.places) < leastDealt
+	})
+}
+
+// Unknowns sorts all of the last frame's unknown cells that show something into clusters, the largest first.
+func (r *Reader) Unknowns() []Cluster {
+	return r.cluster(r.unnamed(Strange, Familiar, Tolerated, Fixed, Displaced))
+}
+
+func (r *Reader) cluster(cells []int) (clusters []Cluster) {
 	if len(cells) == 0 || !r.surveyed {
 		return nil
 	}
 	for _, g := range r.classifier.Discover(&r.lit, cells) {
-		c := Cluster{Swatch: Swatch{hue.Names([]color.RGBA{g.Color}, r.model.names())[0], g.Color}, looks: g.Looks}
+		c := Cluster{Swatch: Swatch{hue.Names([]color.RGBA{g.Color}, r.model.names())[0], g.Color}, places: g.Cells, looks: g.Looks}
 		for _, i := range g.Cells {
 			c.Cells = append(c.Cells, sdk.Cell{X: i % r.lit.Cols, Y: i / r.lit.Cols})
 		}
@@ -45,7 +62,7 @@ func (r *Reader) Strangeness(c Cluster) float64 {
 	least := math.Inf(1)
 	for _, k := range r.model.kinds {
 		for i := range k.looks {
-			least = min(least, r.classifier.Margin(&k.looks[i], &c.looks[0]))
+			least = min(least, r.classifier.Margin(&k.looks[i].Pixels, &c.looks[0]))
 		}
 	}
 	return least
@@ -58,17 +75,7 @@ func (r *Reader) Knows(name string) bool {
 
 // Learnt counts the kinds that have looks, and the bare board.
 func (r *Reader) Learnt() int {
-	return len(slices.DeleteFunc(slices.Clone(r.model.kinds), kind.wanting))
-}
-
-// Alike reports whether most of two cells of the last frame is the same.
-func (r *Reader) Alike(i, j int) bool { return tiles.Resemble(&r.lit.Cells[i], &r.lit.Cells[j]) }
-
-// Swapping reports whether cell i of the last frame and its neighbour, to the right or below,
-// show pieces on their way to each other's places.
-func (r *Reader) Swapping(i int, way image.Point) bool {
-	c, isTiles := r.classifier.(*tiles.Classifier)
-	return isTiles && c.Swapping(&r.lit.Cells[i], &r.lit.Cells[i+way.X+way.Y*r.lit.Cols], way)
+	return len(slices.DeleteFunc(slices.Clone(r.model.kinds), func(k kind) bool { return k.wanting() || k.unseen }))
 }
 
 // PlainlyBare says which cells of the last frame show the bare board beyond doubt.

@@ -5,20 +5,19 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"image"
 	"image/color"
-	"image/png"
+	"slices"
+	"strings"
 
 	"github.com/lucasb-eyer/go-colorful"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision/digits"
 	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
-	"github.com/gridpilot/gridpilot/host/internal/vision/tiles"
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
 const (
-	fileVersion = 1
+	fileVersion = 2
 	// MaxFileSize is the most bytes that a looks file may have.
 	MaxFileSize = 16 << 20
 )
@@ -27,16 +26,20 @@ const (
 type looksFile struct {
 	Version int          `json:"version"`
 	Kinds   []storedKind `json:"kinds"`
-	Scene   *tiles.Scene `json:"scene,omitempty"`
 	Others  []byte       `json:"others,omitempty"`
-	Bare    []byte       `json:"bare,omitempty"`
-	Digits  *digits.Font `json:"digits,omitempty"`
+	// OtherLabels goes with Others as Labels does with a kind's looks.
+	OtherLabels string       `json:"other_labels,omitempty"`
+	Bare        []byte       `json:"bare,omitempty"`
+	Digits      *digits.Font `json:"digits,omitempty"`
 }
 
 type storedKind struct {
 	Name  string `json:"name"`
 	Color string `json:"color"`
 	Looks []byte `json:"looks,omitempty"`
+	// Labels has a word for each look, unless nothing is known of any.
+	Labels string `json:"labels,omitempty"`
+	Unseen bool   `json:"unseen,omitempty"`
 }
 
 // Encode returns the model as the text of a looks file.
@@ -50,15 +53,19 @@ func (m *Model) Encode() ([]byte, error) {
 	}
 	for _, k := range m.kinds {
 		hex := fmt.Sprintf("#%02x%02x%02x", k.Color.R, k.Color.G, k.Color.B)
-		file.Kinds = append(file.Kinds, storedKind{k.Name, hex, sheet(k.looks, len(k.looks))})
+		file.Kinds = append(file.Kinds, storedKind{k.Name, hex, sheet(pixelsOf(k.looks), len(k.looks)), encodeLabels(k.looks, 0), k.unseen})
 	}
 	if m.bare != nil {
 		file.Bare = sheet(m.bare.Cells, m.bare.Cols)
 	} else {
-		file.Scene, file.Others = &m.scene, sheet(m.others, len(m.others))
+		file.Others, file.OtherLabels = sheet(pixelsOf(m.others), len(m.others)), encodeLabels(m.others, sdk.Unknown)
 	}
-	data, err := json.MarshalIndent(file, "", "  ")
-	return append(data, '\n'), errors.Join(failed, err)
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(file)
+	return out.Bytes(), errors.Join(failed, err)
 }
 
 // ParseModel reads the UTF-8 text of a looks file.
@@ -87,14 +94,10 @@ func ParseModel(data []byte) (*Model, error) {
 
 func (f *looksFile) model() (*Model, error) {
 	switch {
-	case f.Version != fileVersion:
+	case f.Version < 1:
 		return nil, errors.New(`it has no "version"`)
 	case len(f.Kinds) == 0 || len(f.Kinds) > MaxKinds:
 		return nil, fmt.Errorf("it has %d kinds, not 1 to %d", len(f.Kinds), MaxKinds)
-	case (f.Scene == nil) == (len(f.Bare) == 0):
-		return nil, errors.New(`it needs either "scene" or "bare"`)
-	case f.Scene != nil && !f.Scene.Valid():
-		return nil, errors.New(`its "scene" is out of range`)
 	}
 	m := &Model{digits: f.Digits}
 	for _, stored := range f.Kinds {
@@ -102,75 +105,58 @@ func (f *looksFile) model() (*Model, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%.20q is not a colour", stored.Color)
 		}
-		looks, err := decodeSheet(stored.Looks, maxLooks, 1)
+		looks, err := decodeLooks(stored.Looks, stored.Labels, 0, maxLooks-m.countLooks())
 		if err != nil {
 			return nil, fmt.Errorf("the looks of %.70q: %w", stored.Name, err)
 		}
 		r, g, b := c.RGB255()
-		m.kinds = append(m.kinds, kind{Swatch{stored.Name, color.RGBA{r, g, b, 255}}, looks.Cells})
+		m.kinds = append(m.kinds, kind{Swatch{stored.Name, color.RGBA{r, g, b, 255}}, looks, stored.Unseen && len(looks) == 0})
 	}
-	if err := checkPalette(m.Palette()); err != nil {
+	err := checkPalette(m.Palette())
+	if err != nil {
 		return nil, err
 	}
-	if f.Scene == nil {
-		bare, err := decodeSheet(f.Bare, sdk.MaxSide, sdk.MaxSide)
-		if err != nil {
+	if len(f.Bare) > 0 {
+		if m.bare, err = decodeSheet(f.Bare, sdk.MaxSide, sdk.MaxSide); err != nil {
 			return nil, fmt.Errorf(`"bare": %w`, err)
 		}
-		m.bare = bare
-		return m, nil
-	}
-	others, err := decodeSheet(f.Others, maxLooks, 1)
-	if err != nil {
+	} else if m.others, err = decodeLooks(f.Others, f.OtherLabels, sdk.Unknown, maxLooks-m.countLooks()); err != nil {
 		return nil, fmt.Errorf(`"others": %w`, err)
 	}
-	m.scene, m.others = *f.Scene, others.Cells
 	return m, nil
 }
 
-func sheetPoint(cell, bin, cols int) (x, y int) {
-	return cell%cols*patch.Side + bin%patch.Side, cell/cols*patch.Side + bin/patch.Side
+// unsaid stands for zero in the word of a look, which is its piece and then its marks. No grid holds it.
+const unsaid = ':'
+
+// encodeLabels returns "" if all the looks are of the usual piece, with nothing said of their marks.
+func encodeLabels(looks []patch.Look, usual sdk.Piece) string {
+	if !slices.ContainsFunc(looks, func(l patch.Look) bool { return l.Piece != usual || l.Marks != patch.Marks{} }) {
+		return ""
+	}
+	words := make([]string, len(looks))
+	for i, l := range looks {
+		words[i] = strings.ReplaceAll(string(append([]sdk.Piece{l.Piece}, l.Marks[:]...)), "\x00", string(unsaid))
+	}
+	return strings.Join(words, " ")
 }
 
-func encodeSheet(cells []patch.Pixels, cols int) ([]byte, error) {
-	if len(cells) == 0 {
-		return nil, nil
-	}
-	sheet := image.NewRGBA(image.Rect(0, 0, cols*patch.Side, len(cells)/cols*patch.Side))
-	for i := range cells {
-		for bin, rgb := range &cells[i] {
-			x, y := sheetPoint(i, bin, cols)
-			sheet.SetRGBA(x, y, color.RGBA{rgb[0], rgb[1], rgb[2], 255})
-		}
-	}
-	var out bytes.Buffer
-	err := png.Encode(&out, sheet)
-	return out.Bytes(), err
-}
-
-// decodeSheet checks the size before it decodes, since a small PNG can claim a huge one.
-func decodeSheet(data []byte, maxCols, maxRows int) (*patch.Board, error) {
-	if len(data) == 0 {
-		return &patch.Board{}, nil
-	}
-	size, err := png.DecodeConfig(bytes.NewReader(data))
+// decodeLooks reads a sheet and its labels. With a usual piece of zero they are a kind's, and name no other.
+func decodeLooks(sheet []byte, labels string, usual sdk.Piece, most int) ([]patch.Look, error) {
+	board, err := decodeSheet(sheet, most, 1)
 	if err != nil {
 		return nil, err
 	}
-	cols, rows := size.Width/patch.Side, size.Height/patch.Side
-	if size.Width%patch.Side != 0 || size.Height%patch.Side != 0 || cols > maxCols || rows > maxRows {
-		return nil, fmt.Errorf("%d×%d pixels are not up to %d×%d cells of %d", size.Width, size.Height, maxCols, maxRows, patch.Side)
+	looks, words := patch.Looks(usual, board.Cells...), strings.Fields(labels)
+	if len(words) > 0 && len(words) != len(looks) {
+		return nil, fmt.Errorf("%d labels go with %d looks", len(words), len(looks))
 	}
-	sheet, err := png.Decode(bytes.NewReader(data))
-	if err != nil {
-		return nil, err
-	}
-	board := &patch.Board{Cols: cols, Rows: rows, Cells: make([]patch.Pixels, cols*rows)}
-	for i := range board.Cells {
-		for bin := range patch.Bins {
-			r, g, b, _ := sheet.At(sheetPoint(i, bin, cols)).RGBA()
-			board.Cells[i][bin] = [3]uint8{uint8(r >> 8), uint8(g >> 8), uint8(b >> 8)}
+	for i, word := range words {
+		label := []sdk.Piece(strings.ReplaceAll(word, string(unsaid), "\x00"))
+		if len(label) != 1+len(patch.Layers) || checkLabel(label[0], patch.Marks(label[1:])) != nil || usual == 0 && label[0] != 0 {
+			return nil, fmt.Errorf("%.20q is not a label", word)
 		}
+		looks[i].Piece, looks[i].Marks = label[0], patch.Marks(label[1:])
 	}
-	return board, nil
+	return looks, nil
 }

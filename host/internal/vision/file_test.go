@@ -8,11 +8,12 @@ import (
 	"testing"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision"
+	"github.com/gridpilot/gridpilot/sdk"
 )
 
 func frozen(t testing.TB, name string) []byte {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join("testdata", name+"-v1.looks.json"))
+	data, err := os.ReadFile(filepath.Join("testdata", name+".looks.json"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -20,21 +21,30 @@ func frozen(t testing.TB, name string) []byte {
 }
 
 func TestFrozenLooksFilesStillRead(t *testing.T) {
-	for name, board := range map[string]string{"tiles": secondDeal, "stones": midGame} {
+	for name, board := range map[string]string{"tiles-v1": secondDeal, "stones-v1": midGame} {
 		expect(t, readerOf(t, must(t)(vision.ParseModel(frozen(t, name)))), board, board)
 	}
 }
 
+func TestFrozenLessonsStillRead(t *testing.T) {
+	reading := readerOf(t, must(t)(vision.ParseModel(frozen(t, "taught-v2")))).Read(draw("prgb gbow brgr rgbg", 40))
+	got := sdk.Board{Grid: reading.Grid, Layers: reading.Layers}.Position().String()
+	if want := "special: x.../..../..../....\nAACD\nCD2*\nDACA\nACDC\n"; got != want {
+		t.Errorf("read\n%swant\n%s", got, want)
+	}
+}
+
 func TestParseModelRefuses(t *testing.T) {
-	good := string(frozen(t, "tiles"))
+	good := string(frozen(t, "tiles-v1"))
 	for want, text := range map[string]string{
 		"not a sound":    good[:len(good)/2],
-		"version 2":      `{"version": 2, "kinds": "of another shape"}`,
+		"version 3":      `{"version": 3, "kinds": "of another shape"}`,
 		`no "version"`:   `{}`,
 		"0 kinds":        `{"version": 1}`,
 		"two kinds":      strings.Replace(good, `"blue"`, `"red"`, 1),
 		"not a colour":   strings.Replace(good, `"color": "#`, `"color": "`, 1),
-		"out of range":   strings.Replace(good, `"grain": `, `"grain": 999`+`, "x": `, 1),
+		"2 labels go":    strings.Replace(good, `"looks": `, `"labels": ":... :-..", "looks": `, 1),
+		"not a label":    strings.Replace(good, `"looks": `, `"labels": "A...", "looks": `, 1),
 		`looks of "red"`: strings.Replace(good, `"looks": "iVBO`, `"looks": "AAAA`, 1),
 		"at most":        good + strings.Repeat(" ", vision.MaxFileSize),
 	} {
@@ -46,8 +56,9 @@ func TestParseModelRefuses(t *testing.T) {
 
 // Whatever parses can be read with, and is written back to a file that parses to the same.
 func FuzzParseModel(f *testing.F) {
-	f.Add(frozen(f, "tiles"))
-	f.Add(frozen(f, "stones"))
+	for _, name := range []string{"tiles-v1", "stones-v1", "taught-v2"} {
+		f.Add(frozen(f, name))
+	}
 	picture, layout := draw("rgb gby byr", 16)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		model, err := vision.ParseModel(data)

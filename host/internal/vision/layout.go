@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"math"
 
 	"github.com/gridpilot/gridpilot/sdk"
 )
@@ -38,6 +39,11 @@ func (l Layout) Cell(c sdk.Cell) image.Rectangle {
 // Centre returns the middle of a cell.
 func (l Layout) Centre(c sdk.Cell) image.Point { return l.at(2*c.X+1, 2*c.Y+1) }
 
+// part returns the layout of a rectangle of cells, which may reach beyond the board.
+func (l Layout) part(cells image.Rectangle) Layout {
+	return Layout{image.Rectangle{Min: l.at(2*cells.Min.X, 2*cells.Min.Y), Max: l.at(2*cells.Max.X, 2*cells.Max.Y)}, cells.Dy(), cells.Dx()}
+}
+
 // Complete reports whether the layout has its region, rows and columns.
 func (l Layout) Complete() bool { return !l.Region.Empty() && l.Rows > 0 && l.Cols > 0 }
 
@@ -57,7 +63,10 @@ func (l Layout) Near(other Layout) bool {
 
 // at counts in half cells.
 func (l Layout) at(x, y int) image.Point {
-	return l.Region.Min.Add(image.Pt((x*l.Region.Dx()+l.Cols)/(2*l.Cols), (y*l.Region.Dy()+l.Rows)/(2*l.Rows)))
+	along := func(halves, length, cells int) int {
+		return int(math.Floor(float64(halves*length+cells) / float64(2*cells)))
+	}
+	return l.Region.Min.Add(image.Pt(along(x, l.Region.Dx(), l.Cols), along(y, l.Region.Dy(), l.Rows)))
 }
 
 // minCell is the fewest pixels along a cell from which anything can be learnt.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision/hue"
+	"github.com/gridpilot/gridpilot/host/internal/vision/nets"
 	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
 	"github.com/gridpilot/gridpilot/host/internal/vision/stones"
 	"github.com/gridpilot/gridpilot/host/internal/vision/tiles"
@@ -16,6 +17,9 @@ import (
 // maxCells bounds the cells that are learnt from, since each is compared with every other.
 // Pictures beyond it are passed over.
 const maxCells = 4096
+
+// leastBoardShare is how much of its rectangle a board of islands fills at least.
+const leastBoardShare = 0.2
 
 // Learn finds the kinds of piece in pictures of one board at rest, and names them by colour.
 //
@@ -45,7 +49,7 @@ func Learn(pictures []*image.RGBA, layout Layout, looks sdk.Looks, typed []Swatc
 	}
 	e := m.classifier(board.Cols, board.Rows, board.Pitch)
 	groups := e.Discover(&board, upTo(len(board.Cells)))
-	found := e.Kinds(groups)
+	found := e.Kinds(&board, groups)
 	most := MaxKinds
 	if looks.MaxKinds > 0 {
 		most = min(looks.MaxKinds, most)
@@ -53,21 +57,19 @@ func Learn(pictures []*image.RGBA, layout Layout, looks sdk.Looks, typed []Swatc
 	for _, swatch := range typed {
 		m.kinds = append(m.kinds, kind{Swatch: swatch})
 	}
-	if bare, isBare := e.(*stones.Classifier); isBare {
+	if bare, isBare := e.(stoneClassifier); isBare {
 		if m.index(EmptyName) < 0 {
 			m.kinds = append(m.kinds, kind{Swatch: Swatch{EmptyName, bare.Color()}})
 		}
 		found = found[:min(len(found), max(most-1, 0))]
-	} else if err := checkTiles(found, len(board.Cells), looks.MinKinds, most); err != nil {
+	} else if err := checkTiles(found, tiles.Sites(&board), looks.MinKinds, most); err != nil {
 		return nil, err
-	} else if full, isFull := e.(*tiles.Classifier); isFull {
-		m.scene = full.Fitted(&board, found)
 	}
 	m.add(m.enrol(found, func(int) float64 { return hue.Rough }), most)
 	// A typed colour vouches for a piece that is too rare to count as a kind by itself.
 	m.enrol(without(groups, found), func(int) float64 { return hue.Close })
 	if m.bare == nil {
-		if err := m.noteFixtures(&board); err != nil {
+		if err := m.noteFixtures(pictures[0], layout); err != nil {
 			return nil, err
 		}
 	}
@@ -80,8 +82,11 @@ func survey(board *patch.Board, empty bool) (*Model, bool) {
 		bare, ok := stones.Survey(board)
 		return &Model{bare: bare}, ok
 	}
-	scene := tiles.Survey(board)
-	return &Model{scene: scene}, scene.Orderly()
+	var on float64
+	for _, site := range tiles.Sites(board) {
+		on += site.OnBoard()
+	}
+	return &Model{}, on > leastBoardShare*float64(len(board.Cells))
 }
 
 func noBoard(why string) error {
@@ -91,16 +96,20 @@ func noBoard(why string) error {
 	}
 }
 
-func checkTiles(found []patch.Group, cells, least, most int) error {
-	named := 0
+// checkTiles refuses kinds that are not those of a board. One with much else on it may show too
+// few: the rest are learnt in play.
+func checkTiles(found []patch.Group, sites []nets.Site, least, most int) error {
+	named, cells := 0, 0
 	for _, g := range found {
 		named += len(g.Cells)
 	}
-	switch {
-	case len(found) < max(least, 1) || len(found) > most:
+	for _, site := range sites {
+		if site.OnBoard() > 0.5 {
+			cells++
+		}
+	}
+	if len(found) == 0 || len(found) < least && 4*named > 3*cells || len(found) > most {
 		return noBoard(fmt.Sprintf("it has %d kinds of piece, and this game has %d to %d", len(found), least, most))
-	case 5*named < 3*cells:
-		return noBoard(fmt.Sprintf("only %d of its %d cells hold a piece that others hold too", named, cells))
 	}
 	return nil
 }
@@ -114,31 +123,26 @@ func (m *Model) add(groups []patch.Group, most int) {
 		colors[i] = g.Color
 	}
 	for i, name := range hue.Names(colors, m.names()) {
-		m.kinds = append(m.kinds, kind{Swatch{name, colors[i]}, withLooks(groups[i].Looks)})
+		m.kinds = append(m.kinds, kind{Swatch: Swatch{name, m.freeColor(colors[i])}, looks: withLooks(patch.Looks(0, groups[i].Looks...))})
 	}
 }
 
-// noteFixtures reads the pictures back. Gaps in the board's shape are remembered, so that they
-// do not pass for holes that are about to be filled.
-func (m *Model) noteFixtures(board *patch.Board) error {
-	e := m.classifier(board.Cols, board.Rows, board.Pitch)
-	first := patch.Board{Cols: board.Cols, Rows: board.Rows, Cells: board.Cells[:board.Cols*board.Rows]}
-	var blank []int
-	displaced := 0
-	for i := range first.Cells {
-		switch v := e.Name(&first, i); {
-		case v.Kind >= 0:
-		case v.Doubt == patch.Blank:
-			blank = append(blank, i)
-		case v.Doubt == patch.Displaced:
-			displaced++
-		}
+// noteFixtures reads the first picture back. Its gaps are remembered, so that they do not pass for
+// holes that are about to be filled, and so are things that recur, lest they pass for a burst.
+func (m *Model) noteFixtures(picture *image.RGBA, layout Layout) error {
+	reader, err := NewReader(m.Palette(), m)
+	if err != nil {
+		return err
 	}
-	if displaced > 2+len(first.Cells)/30 {
+	reader.Read(picture, layout)
+	if len(reader.unnamed(Displaced)) > 2+layout.Cols*layout.Rows/10 {
 		return noBoard("its pieces are on the move")
 	}
-	if len(blank) > 0 {
-		m.others = withLooks(m.others, patch.Median(first.Cells, blank))
+	m.others = withLooks(m.others, reader.distinctLooks(sdk.Empty, reader.unnamed(Blank))...)
+	for _, c := range reader.cluster(reader.unnamed(Strange)) {
+		if len(c.Cells) > 2 {
+			m.others = withLooks(m.others, patch.Looks(sdk.Unknown, c.looks[0])...)
+		}
 	}
 	return nil
 }

@@ -49,7 +49,7 @@ func TestLearnPassesOverASpecialPiece(t *testing.T) {
 
 func TestLearnKnowsTheGapsOfAShapedBoard(t *testing.T) {
 	const shaped = "..byrg.. .byrgyb. brrgybgr ygbbrryb rbygygrg gyrbgbyr .rgybrb. ..yrgy.."
-	reading := expect(t, readerOf(t, learnFrom(t, visiontest.Tiles, nil, shaped)), shaped, strings.ReplaceAll(shaped, ".", "?"))
+	reading := expect(t, readerOf(t, learnFrom(t, visiontest.Tiles, nil, shaped)), shaped, shaped)
 	if reading.Refusal != "" {
 		t.Errorf("unsettled: %s", reading.Refusal)
 	}

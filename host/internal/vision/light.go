@@ -1,6 +1,9 @@
 package vision
 
-import "github.com/gridpilot/gridpilot/host/internal/vision/patch"
+import (
+	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
+	"github.com/gridpilot/gridpilot/sdk"
+)
 
 // light is the correction for a screen that is brighter, darker or warmer than it was learnt in.
 type light struct {
@@ -29,10 +32,10 @@ var (
 	laterGains = []float64{1.06, 0.94, 1.13, 0.88}
 )
 
-// followLight adjusts the gain to the frame, and reports whether it named the cells again.
-func (r *Reader) followLight() (renamed bool) {
-	if 2*r.countNamed() < len(r.verdicts) && r.surveyed && r.searchLight() {
-		renamed = r.nameCells(true)
+// followLight adjusts the gain to the frame, and names the cells again if that has changed.
+func (r *Reader) followLight() {
+	if named, of := r.countNamed(); 2*named < of && r.surveyed && r.searchLight() {
+		r.nameCells(true)
 	}
 	before := r.light.gain
 	gain, ok := r.measureLight()
@@ -43,11 +46,11 @@ func (r *Reader) followLight() (renamed bool) {
 		r.light.dimmed = r.darkerThanLearnt()
 	}
 	if !ok || sudden || r.light.dimmed {
-		return renamed
+		return
 	}
 	if step < 1+gainSlack || ratio(gain, r.light.refused) < 1+gainSlack {
 		r.light.locked = true
-		return renamed
+		return
 	}
 	// The measure can be misled, so a new gain must prove itself.
 	confidence := r.confidence()
@@ -56,25 +59,28 @@ func (r *Reader) followLight() (renamed bool) {
 		r.light.gain, r.light.refused = before, gain
 		r.nameCells(true)
 	}
-	return true
 }
 
 // darkerThanLearnt reports whether most cells are named, but are far darker than their kinds.
 // A thin shape that is dimmed still lies between its own colour and the backdrop's, as it does
 // when it bobs.
 func (r *Reader) darkerThanLearnt() bool {
-	var seen, learnt, named int
+	var seen, learnt int
 	for i, v := range r.verdicts {
 		if v.Kind >= 0 {
-			seen, learnt, named = seen+brightness(&r.lit.Cells[i]), learnt+brightness(&r.model.kinds[v.Kind].looks[0]), named+1
+			seen, learnt = seen+brightness(&r.lit.Cells[i]), learnt+brightness(&r.model.kinds[v.Kind].looks[0].Pixels)
 		}
 	}
-	return 2*named >= len(r.verdicts) && 4*seen < 3*learnt
+	named, of := r.countNamed()
+	return 2*named >= of && 4*seen < 3*learnt
 }
 
 func brightness(p *patch.Pixels) (sum int) {
-	for _, bin := range p {
-		sum += int(bin[0]) + int(bin[1]) + int(bin[2])
+	const rim = 3 // where the floor shows, which may be another
+	for y := rim; y < patch.Side-rim; y++ {
+		for _, bin := range p[y*patch.Side+rim : (y+1)*patch.Side-rim] {
+			sum += int(bin[0]) + int(bin[1]) + int(bin[2])
+		}
 	}
 	return sum
 }
@@ -121,21 +127,24 @@ func (r *Reader) measureLight() (gain patch.Gain, ok bool) {
 		// A dark channel says little, and follows the other two.
 		gain[c] = min(max((float64(learnt[c])+total/40*overall)/(float64(seen[c])+total/40), minGain), maxGain)
 	}
-	return gain, 3*matched >= len(r.verdicts) && 2*r.countNamed() >= len(r.verdicts)
+	named, of := r.countNamed()
+	return gain, 3*matched >= of && 2*named >= of
 }
 
 // searchLight tries other gains on a few cells, and keeps one that names nearly all of them.
 func (r *Reader) searchLight() bool {
 	const probes = 12
 	n := len(r.verdicts)
+	verdicts := make([]patch.Verdict, n)
 	score := func(gain patch.Gain) (sum float32) {
 		for p, missed := 0, 0; p < probes; p++ {
 			i := (p*n/probes + p) % n
 			kept := r.lit.Cells[i]
 			r.lit.Cells[i].Amplify(&r.frame.Cells[i], gain)
-			v := r.classifier.Name(&r.lit, i)
+			r.classifier.Name(&r.lit, []int{i}, verdicts)
+			v := verdicts[i]
 			r.lit.Cells[i] = kept
-			if v.Kind == patch.Unnamed {
+			if !v.Known() && r.verdicts[i].Piece != sdk.Wall {
 				missed++
 				if missed > probes/4 {
 					return 0

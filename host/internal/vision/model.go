@@ -2,75 +2,44 @@ package vision
 
 import (
 	"fmt"
-	"image"
-	"image/color"
-	"math"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision/digits"
-	"github.com/gridpilot/gridpilot/host/internal/vision/hue"
 	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
-	"github.com/gridpilot/gridpilot/host/internal/vision/stones"
-	"github.com/gridpilot/gridpilot/host/internal/vision/tiles"
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
 const (
 	// MaxKinds is the most entries of a palette: one for each capital letter.
 	MaxKinds = 26
-	// maxLooks bounds the looks of one kind, and those known to be of no kind.
-	maxLooks = 24
+	// maxLearnt bounds the untaught looks of one kind, and those of no kind.
+	maxLearnt = 24
+	// maxLooks bounds all the looks of a model.
+	maxLooks = 4000
 	// maxName is the most characters in a kind's name.
 	maxName = 64
-	// usualPitch is the cell size at which looks are compared with each other.
-	usualPitch = 48
 )
 
 // A Model is what has been learnt about a game's pieces. It never changes: its methods return
 // new models. It does not depend on the board's place or scale.
 type Model struct {
 	kinds []kind
-	// bare is the empty board of a game that has one. Without it, the rest applies.
-	bare  *patch.Board
-	scene tiles.Scene
-	// others are looks of no kind that a board at rest may show, such as gaps and walls.
-	others []patch.Pixels
+	// bare is the empty board of a game that has one.
+	bare *patch.Board
+	// others are looks of no kind that a board at rest may show, such as gaps and crates.
+	others []patch.Look
 	digits *digits.Font
 }
 
-// A kind has no looks if it is the bare board, or is known only by a typed colour.
+// A kind has no looks if it is the bare board, is known only by a typed colour, or is unseen.
 type kind struct {
 	Swatch
-	looks []patch.Pixels
-}
-
-// A classifier is one of the two ways of looking at a board: packages tiles and stones.
-type classifier interface {
-	Name(board *patch.Board, cell int) patch.Verdict
-	Discover(board *patch.Board, cells []int) []patch.Group
-	Kinds(groups []patch.Group) []patch.Group
-	Margin(a, b *patch.Pixels) float64
-}
-
-func (m *Model) classifier(cols, rows int, pitch float64) classifier {
-	looks := make([][]patch.Pixels, len(m.kinds))
-	for i, k := range m.kinds {
-		looks[i] = k.looks
-	}
-	if m.bare == nil {
-		return tiles.New(m.scene, looks, m.others, pitch)
-	}
-	return stones.New(m.bareOfSize(cols, rows), looks, pitch)
-}
-
-func (m *Model) bareOfSize(cols, rows int) *patch.Board {
-	if m.bare.Cols == cols && m.bare.Rows == rows {
-		return m.bare
-	}
-	return stones.Stretch(m.bare, cols, rows)
+	looks []patch.Look
+	// unseen marks one that only keeps a letter free, since labels have named a later one.
+	unseen bool
 }
 
 // Palette returns the name and colour of each kind.
@@ -81,9 +50,6 @@ func (m *Model) Palette() []Swatch {
 	}
 	return palette
 }
-
-// Filled reports whether the pieces leave no backdrop between them.
-func (m *Model) Filled() bool { return m.bare == nil && m.scene.Backdrop == tiles.Hidden }
 
 // Digits returns what has been taught about the game's numbers. It is nil if nothing has, or if m is nil.
 func (m *Model) Digits() *digits.Font {
@@ -108,6 +74,14 @@ func (m *Model) names() []string {
 	return names
 }
 
+func (m *Model) countLooks() int {
+	n := len(m.others)
+	for _, k := range m.kinds {
+		n += len(k.looks)
+	}
+	return n
+}
+
 func (m *Model) index(name string) int { return slices.Index(m.names(), name) }
 
 func (m *Model) clone() *Model {
@@ -116,43 +90,21 @@ func (m *Model) clone() *Model {
 	return &out
 }
 
-// withLooks returns looks and more in new memory. Past the limit, old ones go, but not the first.
-func withLooks(looks []patch.Pixels, more ...patch.Pixels) []patch.Pixels {
+// withLooks returns looks and more in new memory. Past the limit, old ones that nobody taught go,
+// but not the first.
+func withLooks(looks []patch.Look, more ...patch.Look) []patch.Look {
 	all := slices.Concat(looks, more)
-	return slices.Delete(all, min(1, len(all)), max(len(all)-maxLooks+1, min(1, len(all))))
-}
-
-// A Separation says how well the kinds can be told apart.
-type Separation struct {
-	// A and B name the two kinds that are most alike. They are empty if fewer than two are learnt.
-	A, B string
-	// Margin is the difference between them, as a multiple of what one kind may vary by.
-	Margin float64
-	// Grade is "good", "fair" or "poor".
-	Grade string
-}
-
-// Separation finds the two kinds that are most alike.
-func (m *Model) Separation() Separation {
-	s := Separation{Grade: "good"}
-	e := m.classifier(3, 3, usualPitch)
-	for i, a := range m.kinds {
-		for _, b := range m.kinds[:i] {
-			for n := range len(a.looks) * len(b.looks) {
-				margin := math.Round(10*e.Margin(&a.looks[n/len(b.looks)], &b.looks[n%len(b.looks)])) / 10
-				if s.A == "" || margin < s.Margin {
-					s.A, s.B, s.Margin = b.Name, a.Name, margin
-				}
-			}
+	learnt := 0
+	for i := len(all) - 1; i > 0; i-- {
+		if all[i].Taught() {
+			continue
+		}
+		learnt++
+		if learnt >= maxLearnt {
+			all = slices.Delete(all, i, i+1)
 		}
 	}
-	switch {
-	case s.A != "" && s.Margin < 1:
-		s.Grade = "poor"
-	case s.A != "" && s.Margin < 2:
-		s.Grade = "fair"
-	}
-	return s
+	return all
 }
 
 func checkName(name string) error {
@@ -218,112 +170,30 @@ func (m *Model) Merge(from, into string) (*Model, error) {
 	return out, nil
 }
 
-// Teach says that a cell of the picture shows the named kind, which may be a new one. A look of
-// another kind that the cell is the image of goes over to this one.
-func (m *Model) Teach(picture *image.RGBA, layout Layout, cell sdk.Cell, name string) (*Model, error) {
-	if err := layout.check(picture); err != nil {
-		return nil, err
-	}
-	if !(sdk.Grid{Cols: layout.Cols, Rows: layout.Rows}).Contains(cell) {
-		return nil, &sdk.Error{Message: fmt.Sprintf("the cell %v is not on a board of %d columns and %d rows", cell, layout.Cols, layout.Rows)}
-	}
-	var board patch.Board
-	board.Sample(picture, layout.Region, layout.Cols, layout.Rows)
-	at := cell.Y*layout.Cols + cell.X
-	out := m.clone()
-	if name == EmptyName && m.bare != nil {
-		out.bare = &patch.Board{Cols: layout.Cols, Rows: layout.Rows, Cells: slices.Clone(m.bareOfSize(layout.Cols, layout.Rows).Cells)}
-		out.bare.Cells[at] = board.Cells[at]
-		return out, nil
-	}
-	e := m.classifier(layout.Cols, layout.Rows, board.Pitch)
-	groups := e.Discover(&board, []int{at})
-	if len(groups) == 0 {
-		return nil, &sdk.Error{Message: fmt.Sprintf("the cell %v shows no piece", cell), Hint: "check that the grid lies on the board"}
-	}
-	taught := groups[0]
-	twin := func(look patch.Pixels) bool { return e.Margin(&look, &taught.Looks[0]) < 0.3 }
-	for i, k := range out.kinds {
-		out.kinds[i].looks = slices.DeleteFunc(slices.Clone(k.looks), twin)
-	}
-	out.others = slices.DeleteFunc(slices.Clone(m.others), twin)
-	// A kind that has lost its only look was this one under a wrong name.
-	out.kinds = slices.DeleteFunc(out.kinds, func(k kind) bool {
-		return k.Name != name && len(k.looks) == 0 && len(m.kinds[m.index(k.Name)].looks) > 0
-	})
-	return out.Adopt(Cluster{Swatch: Swatch{name, taught.Color}, looks: taught.Looks})
-}
-
 // Adopt adds a cluster, as a new kind or as more looks of the kind of that name.
 func (m *Model) Adopt(n Cluster) (*Model, error) {
 	out := m.clone()
-	if i, err := m.piece(n.Name); err == nil {
-		out.kinds[i].looks = withLooks(m.kinds[i].looks, n.looks...)
-		return out, nil
-	}
-	if err := m.checkFree(n.Name); err != nil {
+	if err := out.keep(n.Swatch, patch.Looks(0, n.looks...)...); err != nil {
 		return nil, err
 	}
-	if len(m.kinds) == MaxKinds {
-		return nil, &sdk.Error{Message: fmt.Sprintf("a palette has at most %d kinds", MaxKinds), Hint: "merge kinds that are the same piece"}
-	}
-	out.kinds = append(out.kinds, kind{n.Swatch, withLooks(n.looks)})
 	return out, nil
 }
 
-// under returns the model with the palette's kinds in the palette's order. An entry takes the
-// looks of the kind that has its very colour, else its name, else a colour close to its own.
-func (m *Model) under(palette []Swatch) *Model {
-	out := m.clone()
-	out.kinds = make([]kind, len(palette))
-	left := slices.DeleteFunc(slices.Clone(m.kinds), func(k kind) bool { return len(k.looks) == 0 })
-	for _, same := range []func(a, b Swatch) bool{
-		func(a, b Swatch) bool { return a == b },
-		func(a, b Swatch) bool { return a.Color == b.Color },
-		func(a, b Swatch) bool { return a.Name == b.Name },
-	} {
-		for i, swatch := range palette {
-			out.kinds[i].Swatch = swatch
-			if j := slices.IndexFunc(left, func(k kind) bool { return same(k.Swatch, swatch) }); j >= 0 && out.kinds[i].wanting() {
-				out.kinds[i].looks = left[j].looks
-				left = slices.Delete(left, j, j+1)
-			}
-		}
-	}
-	groups := make([]patch.Group, len(left))
-	for i, k := range left {
-		groups[i] = patch.Group{Looks: k.looks, Color: k.Color}
-	}
-	// What the user has taken out of the palette is known, and must not pass for a kind like it.
-	for _, g := range out.enrol(groups, func(int) float64 { return hue.Close }) {
-		out.others = withLooks(out.others, g.Looks...)
-	}
-	return out
-}
+var errPaletteFull = &sdk.Error{Message: fmt.Sprintf("a palette has at most %d kinds", MaxKinds), Hint: "merge kinds that are the same piece"}
 
-// wanting reports whether the kind is a piece known only by its colour.
-func (k kind) wanting() bool { return len(k.looks) == 0 && k.Name != EmptyName }
-
-// enrol gives the kinds that have only a colour the looks of the groups that fit, and returns
-// the other groups.
-func (m *Model) enrol(groups []patch.Group, reach func(group int) float64) (rest []patch.Group) {
-	var wanting []int
-	var typed, seen []color.RGBA
-	for i, k := range m.kinds {
-		if k.wanting() {
-			wanting, typed = append(wanting, i), append(typed, k.Color)
-		}
+// keep adds looks to the kind that has the swatch's name, or to a new one. It changes the model.
+func (m *Model) keep(swatch Swatch, looks ...patch.Look) error {
+	if i, err := m.piece(swatch.Name); err == nil {
+		m.kinds[i].looks, m.kinds[i].unseen = withLooks(m.kinds[i].looks, looks...), false
+		return nil
 	}
-	for _, g := range groups {
-		seen = append(seen, g.Color)
+	if err := m.checkFree(swatch.Name); err != nil {
+		return err
 	}
-	partners := hue.Pair(typed, seen, reach)
-	for i, g := range groups {
-		if t := slices.Index(partners, i); t >= 0 {
-			m.kinds[wanting[t]].looks = withLooks(g.Looks)
-		} else {
-			rest = append(rest, g)
-		}
+	if len(m.kinds) == MaxKinds {
+		return errPaletteFull
 	}
-	return rest
+	swatch.Color = m.freeColor(swatch.Color)
+	m.kinds = append(m.kinds, kind{Swatch: swatch, looks: withLooks(looks)})
+	return nil
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-func must(t *testing.T) func(*vision.Model, error) *vision.Model {
+func must(t testing.TB) func(*vision.Model, error) *vision.Model {
 	return func(model *vision.Model, err error) *vision.Model {
 		t.Helper()
 		if err != nil {
@@ -31,11 +31,11 @@ func TestRenameAndMerge(t *testing.T) {
 
 func TestTeach(t *testing.T) {
 	picture, layout := draw("rgb oyr gbo", 33)
-	model := must(t)(gemModel(t).Teach(picture, layout, sdk.Cell{Y: 1}, "orange"))
+	model := must(t)(gemModel(t).Teach(picture, layout, vision.Lesson{Cell: sdk.Cell{Y: 1}, Kind: "orange"}))
 	expect(t, readerOf(t, model), "oyo rgb bor", "oyo rgb bor")
 
 	// Saying that an orange is red takes the look from the one kind and gives it to the other.
-	model = must(t)(model.Teach(picture, layout, sdk.Cell{X: 2, Y: 2}, "red"))
+	model = must(t)(model.Teach(picture, layout, vision.Lesson{Cell: sdk.Cell{X: 2, Y: 2}, Kind: "red"}))
 	expect(t, readerOf(t, model), "oyo rgb bor", "ryr rgb brr")
 	if got := names(model); got != "red yellow green blue" {
 		t.Errorf("the kinds are %s", got)
@@ -44,7 +44,7 @@ func TestTeach(t *testing.T) {
 
 func TestTeachThatACellIsEmpty(t *testing.T) {
 	picture, layout := draw(midGame, 40)
-	model := must(t)(learnFrom(t, visiontest.Stones, nil, bareBoard, midGame).Teach(picture, layout, sdk.Cell{}, vision.EmptyName))
+	model := must(t)(learnFrom(t, visiontest.Stones, nil, bareBoard, midGame).Teach(picture, layout, vision.Lesson{Cell: sdk.Cell{}, Kind: vision.EmptyName}))
 	expect(t, readerOf(t, model), midGame, "."+midGame[1:])
 }
 
@@ -59,9 +59,9 @@ func TestEditsAreChecked(t *testing.T) {
 		"kept for":         problem(model.Rename("red", vision.EmptyName)),
 		"keeps that name":  problem(stones.Merge(vision.EmptyName, "black")),
 		"into itself":      problem(model.Merge("red", "red")),
-		"not on a board":   problem(model.Teach(picture, layout, sdk.Cell{X: 3}, "red")),
-		"shows no piece":   problem(model.Teach(picture, layout, sdk.Cell{Y: 1}, "red")),
-		"inside the pictu": problem(model.Teach(image.NewRGBA(image.Rect(0, 0, 9, 9)), layout, sdk.Cell{}, "red")),
+		"not on a board":   problem(model.Teach(picture, layout, vision.Lesson{Cell: sdk.Cell{X: 3}, Kind: "red"})),
+		"shows no piece":   problem(model.Teach(picture, layout, vision.Lesson{Cell: sdk.Cell{Y: 1}, Kind: "red"})),
+		"inside the pictu": problem(model.Teach(image.NewRGBA(image.Rect(0, 0, 9, 9)), layout, vision.Lesson{Cell: sdk.Cell{}, Kind: "red"})),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error about %q", err, want)

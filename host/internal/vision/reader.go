@@ -1,8 +1,8 @@
 package vision
 
 import (
+	"cmp"
 	"image"
-	"math"
 	"slices"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
@@ -22,7 +22,7 @@ type Reading struct {
 	Changed []bool
 	// Motion is the share of cells that changed.
 	Motion float64
-	// Doubts says what each unknown cell seems to show.
+	// Doubts says what each unknown cell seems to show. It is [Familiar] for any other that holds no kind.
 	Doubts []Doubt
 	// Renamed says that some cell was classified anew. Otherwise only Changed, Motion and Dimmed
 	// can differ from the previous frame's.
@@ -38,8 +38,11 @@ type Doubt = patch.Doubt
 const (
 	Strange   = patch.Strange   // something never learnt
 	Familiar  = patch.Familiar  // something known to be no kind
+	Tolerated = patch.Tolerated // something unnamed that has been seen at rest
 	Displaced = patch.Displaced // a known piece off its place
 	Blank     = patch.Blank     // nothing at all
+	Fixed     = patch.Fixed     // a blocker or a cover that was never taught
+	Obscured  = patch.Obscured  // something that lies over the board
 )
 
 // A Reader names the cells of one frame after another. It is for one goroutine.
@@ -59,9 +62,13 @@ type Reader struct {
 	frame, previous patch.Board
 	judged          []patch.Pixels
 	lit             patch.Board
-	verdicts        []patch.Verdict
-	light           light
-	renamed         bool // since the last frame was returned
+	// alone says what each cell is by itself, and verdicts what it is on this board.
+	alone, verdicts []patch.Verdict
+	shape           shape
+	// tolerated are looks that are familiar to this reader only.
+	tolerated []patch.Look
+	light     light
+	renamed   bool // since the last frame was returned
 }
 
 // NewReader returns a reader for a palette. The palette decides the names and their order; model,
@@ -80,15 +87,27 @@ func NewReader(palette []Swatch, model *Model) (*Reader, error) {
 	}
 	r.given = model.under(palette)
 	r.model, r.empty = r.given, model.bare != nil || !r.surveyed && r.given.index(EmptyName) >= 0
+	r.kinds = kindsOf(palette)
+	return r, nil
+}
+
+func kindsOf(palette []Swatch) (kinds []sdk.Kind) {
 	next := sdk.Piece('A')
 	for _, swatch := range palette {
 		piece := sdk.Empty
 		if swatch.Name != EmptyName {
 			piece, next = next, next+1
 		}
-		r.kinds = append(r.kinds, sdk.Kind{Piece: piece, Name: swatch.Name, Color: swatch.Color})
+		kinds = append(kinds, sdk.Kind{Piece: piece, Name: swatch.Name, Color: swatch.Color})
 	}
-	return r, nil
+	return kinds
+}
+
+// Extend makes the reader see with a model that was made from its own, by adding looks or kinds.
+// It keeps what it knows of the board and the light.
+func (r *Reader) Extend(model *Model) {
+	r.given, r.guessed, r.tolerated, r.kinds = model, false, nil, kindsOf(model.Palette())
+	r.use(model)
 }
 
 // Kinds returns the palette as 'A', 'B' and so on, with [sdk.Empty] for [EmptyName].
@@ -112,6 +131,9 @@ func (r *Reader) Read(picture *image.RGBA, layout Layout) Reading {
 	resized := fresh || layout.Region.Size() != r.layout.Region.Size()
 	if resized {
 		r.resize(layout)
+		if !r.empty {
+			r.shape.survey(picture, layout)
+		}
 	}
 	reading := Reading{Grid: sdk.NewGrid(layout.Cols, layout.Rows), Confidence: make([]float32, n), Changed: make([]bool, n), Doubts: make([]Doubt, n)}
 	changed := 0
@@ -124,29 +146,45 @@ func (r *Reader) Read(picture *image.RGBA, layout Layout) Reading {
 	reading.Motion = float64(changed) / float64(n)
 
 	renamed := r.nameCells(resized)
-	if r.followLight() || renamed {
+	if renamed {
+		r.followLight()
 		r.meetTypedColors()
 	}
 	reading.Dimmed, reading.Renamed, r.renamed = r.light.dimmed, r.renamed, false
 	for i, v := range r.verdicts {
 		switch {
 		case v.Kind == patch.Unnamed:
-			reading.Grid.Pieces[i] = sdk.Unknown
+			reading.Grid.Pieces[i] = cmp.Or(v.Piece, sdk.Unknown)
 		case v.Kind >= 0:
 			reading.Grid.Pieces[i] = r.kinds[v.Kind].Piece
 		}
 		reading.Confidence[i], reading.Doubts[i] = v.Confidence, v.Doubt
+		for layer, mark := range v.Marks {
+			if mark != 0 {
+				reading.mark(patch.Layers[layer], i, mark)
+			}
+		}
 	}
 	return reading
+}
+
+func (r *Reading) mark(layer sdk.Layer, cell int, mark sdk.Piece) {
+	if r.Layers == nil {
+		r.Layers = sdk.Layers{}
+	}
+	if r.Layers[layer].Cols == 0 {
+		r.Layers[layer] = sdk.NewGrid(r.Grid.Cols, r.Grid.Rows)
+	}
+	r.Layers[layer].Pieces[cell] = mark
 }
 
 func (r *Reader) resize(layout Layout) {
 	n := layout.Cols * layout.Rows
 	r.layout = layout
-	if r.empty || math.Abs(r.frame.Pitch-r.lit.Pitch) > 1 {
+	if r.empty {
 		r.classifier = nil
 	}
-	r.judged, r.verdicts = make([]patch.Pixels, n), make([]patch.Verdict, n)
+	r.judged, r.alone, r.verdicts = make([]patch.Pixels, n), make([]patch.Verdict, n), make([]patch.Verdict, n)
 	r.lit = patch.Board{Cols: layout.Cols, Rows: layout.Rows, Pitch: r.frame.Pitch, Cells: make([]patch.Pixels, n)}
 }
 
@@ -159,55 +197,76 @@ func (r *Reader) use(model *Model) {
 // nameCells names all cells, or those that changed, and reports whether there were any.
 func (r *Reader) nameCells(all bool) bool {
 	if r.classifier == nil {
-		r.classifier = r.model.classifier(r.lit.Cols, r.lit.Rows, r.lit.Pitch)
+		known := r.model.clone()
+		known.others = slices.Concat(known.others, r.tolerated)
+		r.classifier = known.classifier(r.lit.Cols, r.lit.Rows, r.lit.Pitch)
 	}
-	var some [512]int
-	stale := some[:0]
+	var stale []int
 	for i := range r.frame.Cells {
 		cell := &r.frame.Cells[i]
 		// An unknown cell gets another look at any change: the end of a fade is too faint to notice.
-		if all || r.verdicts[i].Kind == patch.Unnamed && *cell != r.judged[i] || cell.Differs(&r.judged[i]) {
+		if all || r.verdicts[i].Kind == patch.Unnamed && r.verdicts[i].Piece == 0 && *cell != r.judged[i] || cell.Differs(&r.judged[i]) {
 			r.judged[i] = *cell
 			r.lit.Cells[i].Amplify(cell, r.light.gain)
 			stale = append(stale, i)
 		}
 	}
-	for _, i := range stale {
-		r.verdicts[i], r.renamed = r.classifier.Name(&r.lit, i), true
+	if len(stale) == 0 {
+		return false
 	}
-	return len(stale) > 0
+	r.classifier.Name(&r.lit, stale, r.alone)
+	if !r.empty {
+		r.shape.update(&r.lit, r.alone, stale)
+	}
+	for i, v := range r.alone {
+		r.verdicts[i] = r.shape.explain(&r.lit, i, v)
+	}
+	r.renamed = true
+	return true
 }
 
 // unnamed lists the cells of the last frame that are unknown, for one of the given reasons.
 func (r *Reader) unnamed(doubts ...patch.Doubt) (cells []int) {
 	for i, v := range r.verdicts {
-		if v.Kind == patch.Unnamed && slices.Contains(doubts, v.Doubt) {
+		if v.Kind == patch.Unnamed && v.Piece == 0 && slices.Contains(doubts, v.Doubt) {
 			cells = append(cells, i)
 		}
 	}
 	return cells
 }
 
-func (r *Reader) countNamed() (n int) {
+// countNamed counts the cells that show a kind or the bare board, and those that should.
+func (r *Reader) countNamed() (named, of int) {
 	for _, v := range r.verdicts {
 		if v.Kind != patch.Unnamed {
-			n++
+			named++
+		}
+		if v.Kind != patch.Unnamed || !v.Known() && v.Doubt != Fixed {
+			of++
 		}
 	}
-	return n
+	if named == 0 { // a dimmed board can pass for blockers
+		return 0, len(r.verdicts)
+	}
+	return named, of
 }
 
-// Familiarise makes the last frame's unknown cells [Familiar] from now on, as suits the gaps and
-// walls of a level. A board with a bare kind has no such cells.
+// Familiarise makes the last frame's unknown cells [Tolerated] by this reader, as suits the gaps and
+// oddities of a level. A board with a bare kind has no such cells.
 func (r *Reader) Familiarise() {
-	model := r.model.clone()
-	var added []patch.Pixels
-	for _, i := range r.unnamed(patch.Strange, patch.Blank, patch.Displaced) {
+	r.tolerated = withLooks(r.tolerated, r.distinctLooks(sdk.Unknown, r.unnamed(Strange, Displaced, Obscured, Fixed))...)
+	r.tolerated = withLooks(r.tolerated, r.distinctLooks(sdk.Empty, r.unnamed(Blank))...)
+	r.use(r.model)
+}
+
+// distinctLooks returns those of the last frame's cells that are unlike each other, as looks of a piece.
+func (r *Reader) distinctLooks(piece sdk.Piece, cells []int) []patch.Look {
+	var distinct []patch.Pixels
+	for _, i := range cells {
 		cell := &r.lit.Cells[i]
-		if !slices.ContainsFunc(added, func(other patch.Pixels) bool { return r.classifier.Margin(cell, &other) < 0.5 }) {
-			added = append(added, *cell)
+		if !slices.ContainsFunc(distinct, func(other patch.Pixels) bool { return r.classifier.Margin(cell, &other) < 1 }) {
+			distinct = append(distinct, *cell)
 		}
 	}
-	model.others = withLooks(model.others, added...)
-	r.use(model)
+	return patch.Looks(piece, distinct...)
 }

@@ -112,7 +112,7 @@ func TestHolesUnsettleUntilTolerated(t *testing.T) {
 		t.Fatalf("holes gave %+v", reading)
 	}
 	reader.Tolerate()
-	if reading := expect(t, reader, ".."+secondDeal[2:], "??"+secondDeal[2:]); reading.Refusal != "" {
+	if reading := expect(t, reader, ".."+secondDeal[2:], ".."+secondDeal[2:]); reading.Refusal != "" {
 		t.Errorf("still unsettled: %s", reading.Refusal)
 	}
 }
@@ -177,7 +177,8 @@ func TestAnnotateDrawsOnACopy(t *testing.T) {
 	}
 }
 
-// BenchmarkRead reads a 704×704 board of 8×8, on which every cell changes or none does.
+// BenchmarkRead reads a 704×704 board of 8×8, on which every cell changes or none does. The cells
+// recur, as in play.
 func BenchmarkRead(b *testing.B) {
 	const deal = "rgbyrgby gbyrgyrb brrgybgr ygbbrryb rbygygrg gyrbgbyr brgybrbg rbyrgygy"
 	first, layout := draw(deal, 88)

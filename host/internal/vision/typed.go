@@ -6,13 +6,14 @@ import (
 	"github.com/gridpilot/gridpilot/host/internal/vision/hue"
 	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
 	"github.com/gridpilot/gridpilot/host/internal/vision/stones"
+	"github.com/gridpilot/gridpilot/sdk"
 )
 
 // meetTypedColors finds the looks of the kinds that came with only a colour. What it takes from
 // one frame may be wrong, if that frame was in motion or showed something else; so whenever much
 // is unknown it starts afresh, and keeps whichever names more.
 func (r *Reader) meetTypedColors() {
-	named, n := r.countNamed(), len(r.verdicts)
+	named, n := r.countNamed()
 	if named == n && r.surveyed || r.surveyed && !r.guessed && !slices.ContainsFunc(r.given.kinds, kind.wanting) {
 		return
 	}
@@ -38,7 +39,8 @@ func (r *Reader) startAfresh(named int) {
 	if r.empty && !showsColor(model, r.lit.Pitch) {
 		return
 	}
-	groups := model.classifier(r.lit.Cols, r.lit.Rows, r.lit.Pitch).Discover(&r.lit, upTo(len(r.verdicts)))
+	free := slices.DeleteFunc(upTo(len(r.verdicts)), func(i int) bool { return r.verdicts[i].Piece == sdk.Wall || r.verdicts[i].Doubt == Fixed })
+	groups := model.classifier(r.lit.Cols, r.lit.Rows, r.lit.Pitch).Discover(&r.lit, free)
 	// One colour that happens to fit does not make a board.
 	if enrolled := r.enrolTyped(model, groups); !r.empty && enrolled < min(len(r.kinds), 2) {
 		return
@@ -46,7 +48,7 @@ func (r *Reader) startAfresh(named int) {
 	before, surveyed := r.model, r.surveyed
 	r.use(model)
 	r.surveyed, r.guessed = true, true
-	if surveyed && r.countNamed() < named+len(r.verdicts)/8 {
+	if now, _ := r.countNamed(); surveyed && now < named+len(r.verdicts)/8 {
 		r.use(before)
 	}
 }

@@ -36,7 +36,7 @@ type sighting struct {
 // Novel looks in the last frame, which must have been still, for something to learn. Call it
 // once for each board.
 func (r *Reader) Novel() (Novelty, bool) {
-	if r.last.Hidden && (!r.rules.Dealt || 2*r.last.Grid.Count(sdk.Unknown) > len(r.last.Grid.Pieces)) {
+	if r.last.Dimmed || r.last.Hidden && (!r.rules.Dealt || 2*r.last.Odd() > len(r.last.Grid.Pieces)) {
 		return Novelty{}, false
 	}
 	clusters := r.Strangers()
@@ -71,8 +71,8 @@ func (r *Reader) novelty(c vision.Cluster, needed bool) (Novelty, bool) {
 
 // Adopt makes the reader use a novelty from its next frame on.
 func (r *Reader) Adopt(n Novelty) {
-	fresh, _ := NewReader(n.Model.Palette(), n.Model, r.looks) // a model's own palette is sound
-	*r = *fresh
+	r.Extend(n.Model)
+	r.sightings = nil
 }
 
 // unmarked returns the kind whose plain look a cluster is: one that was learnt, but is nowhere on
@@ -89,7 +89,13 @@ func (r *Reader) unmarked(c vision.Cluster) (vision.Swatch, bool) {
 // dealt reports whether a cluster is spread as an ordinary kind is. Special pieces are rarer,
 // and a banner or a wall is all in one place.
 func (r *Reader) dealt(c vision.Cluster) bool {
-	share := float64(len(r.last.Grid.Pieces)) / float64(len(r.Kinds())+1)
+	free := 0
+	for i, piece := range r.last.Grid.Pieces {
+		if r.isKind(piece) || r.odd(i) || r.last.Doubts[i] == vision.Tolerated {
+			free++
+		}
+	}
+	share := float64(max(free, len(c.Cells))) / float64(r.Learnt()+1)
 	count, places := float64(len(c.Cells))/share, float64(r.sight(c))/share
 	return len(c.Cells) >= minPieces && (count >= common || count >= fairlyCommon && places >= manyPlaces) && !huddled(c.Cells)
 }

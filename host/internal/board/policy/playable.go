@@ -8,37 +8,62 @@ import (
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-const (
-	// A piece that begins to burst can still be named, but with less than shakyConfidence.
-	shakyConfidence = 0.65
-	// Two neighbours are checked for a swap if each has less than swapConfidence, and either
-	// one is unknown or their mean is under swapMeanConfidence.
-	swapConfidence, swapMeanConfidence = 0.9, 0.75
-)
+// A piece that begins to burst can still be named, but with less than shakyConfidence.
+const shakyConfidence = 0.65
+
+// fewCells is the most that a label or a pointer may hide for good, and the rest still be played.
+const fewCells = 3
 
 // judge returns why the last frame cannot be played on, or "", and whether the board is hidden.
 func (r *Reader) judge() (refusal string, hidden bool) {
-	var count [vision.Blank + 1]int
-	for i, piece := range r.last.Grid.Pieces {
+	var count [vision.Obscured + 1]int
+	grid, named := r.last.Grid, 0
+	for i, piece := range grid.Pieces {
 		if piece == sdk.Unknown {
 			count[r.last.Doubts[i]]++
+		} else if r.isKind(piece) || piece != sdk.Wall && piece != sdk.Empty {
+			named++
 		}
 	}
-	cells, odd := len(r.last.Grid.Pieces), count[vision.Strange]+count[vision.Blank]+count[vision.Displaced]
+	cells := len(grid.Pieces) - grid.Count(sdk.Wall)
+	odd := count[vision.Strange] + count[vision.Blank] + count[vision.Displaced] + count[vision.Obscured]
 	allowed := float64(r.rules.UnknownCells) + r.rules.UnknownShare*float64(cells)
 	switch {
-	case 5*count[vision.Displaced] > odd:
+	case count[vision.Obscured] > fewCells && 4*odd <= 3*cells:
+		return "the board is cut off by a cover", true
+	case count[vision.Displaced] > 1 && 5*count[vision.Displaced] > odd:
 		return "pieces are on the move", false
-	case 4*odd > 3*cells || odd+count[vision.Familiar] == cells:
+	case 4*odd > 3*cells || named == 0:
 		return "no pieces are in sight", true
 	case 3*odd > cells:
 		return "much of the board is covered", true
 	case allowed > 0 && float64(odd) > allowed && r.Learnt() >= r.looks.MinKinds, r.covered():
 		return "part of the board is covered", true
+	case count[vision.Obscured] > 1:
+		return "part of the board is covered", false
 	case r.rules.Full && count[vision.Blank] > 0:
 		return "the board has holes", false
 	}
 	return r.judgeLines(), false
+}
+
+// isKind reports whether a piece is one of the palette's, the bare board included.
+func (r *Reader) isKind(piece sdk.Piece) bool {
+	return piece >= 'A' && piece <= 'Z' || piece == sdk.Empty && !r.rules.Full
+}
+
+// settleGaps makes [sdk.Empty] of the blank cells into which nothing can fall, since a wall, a
+// blocker or another such gap is above them.
+func (r *Reader) settleGaps() {
+	grid := r.last.Grid
+	for i := grid.Cols; i < len(grid.Pieces) && r.rules.Full; i++ {
+		above := i - grid.Cols
+		blocked := grid.Pieces[above] != sdk.Unknown && !r.isKind(grid.Pieces[above]) || grid.Pieces[above] == sdk.Unknown && !r.odd(above) ||
+			r.last.Layers.At(sdk.Cover, sdk.Cell{X: i % grid.Cols, Y: above / grid.Cols}) != sdk.Empty
+		if blocked && grid.Pieces[i] == sdk.Unknown && r.last.Doubts[i] == vision.Blank {
+			grid.Pieces[i], r.last.Doubts[i], r.last.Confidence[i] = sdk.Empty, vision.Familiar, 1
+		}
+	}
 }
 
 // covered reports whether a block of one of the policy's sizes has no bare cell and at most one kind.
@@ -83,33 +108,27 @@ func (r *Reader) judgeLines() (refusal string) {
 	if r.rules.Run == 0 && !r.rules.Swaps {
 		return ""
 	}
-	cols, confidence, run := r.last.Grid.Cols, r.last.Confidence, r.rules.Run
-	shakyCells := 0
-	for i := range confidence {
+	cols, run, shakyCells := r.last.Grid.Cols, r.rules.Run, 0
+	for i := range r.last.Confidence {
 		if r.shaky(i) {
 			shakyCells++
 		}
 	}
-	fewShaky := 5*shakyCells < len(confidence)
-	for i := range confidence {
-		if !r.unsure(i) {
+	fewShaky := 5*shakyCells < len(r.last.Confidence)
+	for i := range r.last.Confidence {
+		if !r.unsettled(i) {
 			continue
 		}
 		if run > 0 && r.all(i, image.Pt(2, 2), r.odd) {
 			return "a block of pieces is marked or covered"
 		}
 		for _, way := range []image.Point{{X: 1}, {Y: 1}} {
-			step := way.X + way.Y*cols
-			line := func(length int, test func(int) bool) bool {
-				return r.all(i, way.Mul(length-1).Add(image.Pt(1, 1)), test)
-			}
-			alike := func(cell int) bool { return r.Alike(cell, cell+step) }
+			line := func(length int) image.Point { return way.Mul(length - 1).Add(image.Pt(1, 1)) }
 			switch {
-			case run > 0 && (line(run+1, r.odd) || (line(run, r.odd) || fewShaky && line(run, r.shaky)) && line(run-1, alike)):
+			case run > 0 && (r.all(i, line(run), r.odd) || fewShaky && r.bursts(i, line(run))):
 				// Special pieces seldom stand so; pieces that burst and cells under a banner do.
 				return "a line of pieces is marked or covered"
-			case r.rules.Swaps && line(2, r.unsure) &&
-				(r.odd(i) || r.odd(i+step) || fewShaky && confidence[i]+confidence[i+step] < 2*swapMeanConfidence) && r.Swapping(i, way):
+			case r.rules.Swaps && r.all(i, line(2), r.unsettled) && (r.displaced(i) || r.displaced(i+way.X+way.Y*cols)):
 				return "two pieces are changing places"
 			}
 		}
@@ -117,16 +136,30 @@ func (r *Reader) judgeLines() (refusal string) {
 	return ""
 }
 
-// odd reports whether a cell is unknown, and not known to be part of the level.
-func (r *Reader) odd(i int) bool {
-	return r.last.Grid.Pieces[i] == sdk.Unknown && r.last.Doubts[i] != vision.Familiar
+// bursts reports whether a line holds shaky pieces of one kind, but for one that is past naming.
+func (r *Reader) bursts(first int, line image.Point) bool {
+	kind, unknown := sdk.Unknown, 0
+	return r.all(first, line, func(i int) bool {
+		piece := r.last.Grid.Pieces[i]
+		if piece == sdk.Unknown {
+			unknown++
+			return unknown == 1 && (r.odd(i) || r.last.Doubts[i] == vision.Fixed)
+		}
+		if kind == sdk.Unknown {
+			kind = piece
+		}
+		return piece == kind && r.shaky(i)
+	})
 }
+
+func (r *Reader) odd(i int) bool { return r.last.odd(i) }
 
 func (r *Reader) shaky(i int) bool {
-	piece := r.last.Grid.Pieces[i]
-	return r.odd(i) || piece != sdk.Unknown && piece != sdk.Empty && r.last.Confidence[i] < shakyConfidence
+	piece, cell := r.last.Grid.Pieces[i], sdk.Cell{X: i % r.last.Grid.Cols, Y: i / r.last.Grid.Cols}
+	return r.odd(i) || piece != sdk.Empty && r.isKind(piece) && r.last.Confidence[i] < shakyConfidence && r.last.Layers.At(sdk.Cover, cell) == sdk.Empty
 }
 
-func (r *Reader) unsure(i int) bool {
-	return r.last.Confidence[i] < swapConfidence && r.last.Doubts[i] != vision.Familiar
-}
+// unsettled reports whether a cell shows neither a sure piece nor anything that is known to stay.
+func (r *Reader) unsettled(i int) bool { return r.shaky(i) || r.last.Grid.Pieces[i] == sdk.Empty }
+
+func (r *Reader) displaced(i int) bool { return r.odd(i) && r.last.Doubts[i] == vision.Displaced }

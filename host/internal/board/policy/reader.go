@@ -19,6 +19,20 @@ type Reading struct {
 	Hidden bool
 }
 
+// Odd counts the unknown cells that do not look like part of the level.
+func (r Reading) Odd() (n int) {
+	for i := range r.Doubts {
+		if r.odd(i) {
+			n++
+		}
+	}
+	return n
+}
+
+func (r Reading) odd(i int) bool {
+	return r.Grid.Pieces[i] == sdk.Unknown && !slices.Contains([]vision.Doubt{vision.Familiar, vision.Tolerated, vision.Fixed}, r.Doubts[i])
+}
+
 // A Reader reads one frame after another for a game. It is for one goroutine.
 type Reader struct {
 	*vision.Reader
@@ -52,6 +66,7 @@ func Learn(pictures []*image.RGBA, layout vision.Layout, looks sdk.Looks, typed 
 // Read names the cells of a frame, and judges it.
 func (r *Reader) Read(picture *image.RGBA, layout vision.Layout) Reading {
 	r.last.Reading = r.Reader.Read(picture, layout)
+	r.settleGaps()
 	if r.last.Renamed {
 		r.last.Refusal, r.last.Hidden = r.judge()
 		r.noteNames()
@@ -75,8 +90,8 @@ func (r *Reader) noteNames() {
 }
 
 // Tolerate says that the last frame is at rest though it was refused, as when it has stood still
-// for seconds. In a game of full boards its odd cells, such as the gaps or walls of a new level,
-// stay unknown but no longer count against a frame. It does nothing while the board is hidden.
+// for seconds. In a game of full boards its odd cells, such as the gaps of a new level,
+// no longer count against a frame. It does nothing while the board is hidden.
 func (r *Reader) Tolerate() {
 	if r.rules.Full && r.last.Refusal != "" && !r.last.Hidden {
 		r.Familiarise()

@@ -43,6 +43,8 @@ type State struct {
 	// Grid is drawn in Board, which counts from the content of the game's window.
 	Grid  sdk.Grid
 	Board image.Rectangle
+	// Picture, if set, is drawn from the corner of that content instead.
+	Picture *image.RGBA
 	// Hover whitens the piece under the pointer.
 	Hover bool
 	// Overlay, unless zero, is the ID of a window that is in no list but takes every press.
@@ -208,6 +210,10 @@ func (s *Screen) Capture(_ context.Context, r image.Rectangle) (*image.RGBA, err
 }
 
 func (s *State) drawBoard(picture *image.RGBA) {
+	if s.Picture != nil {
+		draw.Draw(picture, s.Game().Content, s.Picture, image.Point{}, draw.Src)
+		return
+	}
 	layout := s.Layout()
 	for i, piece := range s.Grid.Pieces {
 		if piece == sdk.Empty {

@@ -44,7 +44,7 @@ func (p *Play) Watch(event session.Event) {
 		p.c.Printf("%s", e.Text)
 		p.object(map[string]any{"event": "message", "text": e.Text})
 	case session.Offered:
-		p.c.Printf("A new kind of piece (%s) is on the board, and is left alone. To learn it, use the monitor page or run \"gridpilot calibrate\" again.", e.Name)
+		p.c.Printf("A new kind of piece (%s) is on the board, and is learnt for this run. To keep it, use the monitor page or run \"gridpilot calibrate\" again.", e.Name)
 	case session.Waiting:
 		p.object(map[string]any{"event": "waiting", "reason": e.Reason})
 		p.update(func() { p.wait(e.Reason) })

@@ -6,6 +6,7 @@ package draft
 import (
 	"cmp"
 	"image"
+	"maps"
 	"regexp"
 	"slices"
 	"sync"
@@ -126,7 +127,7 @@ func (d Draft) Snap(rough vision.Layout) (Draft, error) {
 	rough.Region = rough.Region.Intersect(d.Shot.Picture().Rect)
 	if rough.Region.Empty() {
 		for _, c := range d.found() {
-			if c.Rows == cmp.Or(rough.Rows, c.Rows) && c.Cols == cmp.Or(rough.Cols, c.Cols) {
+			if c.Fits(rough) && !c.Cut {
 				return d.place(c.Layout)
 			}
 		}
@@ -174,9 +175,35 @@ func (d Draft) Merge(from, into string) (Draft, error) {
 	return d.edit(func(m *vision.Model) (*vision.Model, error) { return m.Merge(from, into) })
 }
 
-// Teach says which kind a cell shows. It may be a new one.
-func (d Draft) Teach(cell sdk.Cell, name string) (Draft, error) {
-	return d.edit(func(m *vision.Model) (*vision.Model, error) { return m.Teach(d.Shot.Picture(), d.Layout, cell, name) })
+// Teach says what a cell shows. If that was unknown, it goes for all that look like it, but for their floors.
+func (d Draft) Teach(lesson vision.Lesson) (Draft, error) {
+	if lesson.Kind == "" && lesson.Piece == 0 && len(lesson.Marks) == 0 {
+		return d, problem.New("choose a kind, another piece or a mark", "nothing is said of the cell")
+	}
+	lessons, fellow := []vision.Lesson{lesson}, lesson
+	fellow.Marks = maps.Clone(lesson.Marks)
+	delete(fellow.Marks, sdk.Under)
+	for _, group := range d.Unknowns() {
+		for _, fellow.Cell = range group.Cells {
+			if fellow.Cell != lesson.Cell && slices.Contains(group.Cells, lesson.Cell) {
+				lessons = append(lessons, fellow)
+			}
+		}
+	}
+	return d.edit(func(m *vision.Model) (*vision.Model, error) { return m.Teach(d.Shot.Picture(), d.Layout, lessons...) })
+}
+
+// Unknowns returns the picture's unknown cells, in groups that look alike.
+func (d Draft) Unknowns() []vision.Cluster {
+	if d.Model == nil || !d.Shot.Holds(d.Layout) {
+		return nil
+	}
+	reader, err := vision.NewReader(d.Model.Palette(), d.Model)
+	if err != nil {
+		return nil
+	}
+	reader.Read(d.Shot.Picture(), d.Layout)
+	return reader.Unknowns()
 }
 
 // Read reads the picture as a run would. The reading has no cells unless there are a grid and kinds.

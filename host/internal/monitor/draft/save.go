@@ -42,7 +42,7 @@ func (d Draft) Check() error {
 		return problem.New(markHint, "the board is not marked yet")
 	case d.Model == nil:
 		return cmp.Or(d.learnErr, error(errNoKinds))
-	case len(d.Model.Palette()) < d.looks.MinKinds && !d.looks.Empty: // stones are also learnt in play
+	case len(d.Model.Palette()) < d.looks.MinKinds && !d.looks.Empty && d.settled: // stones, and kinds that a level lacks, are learnt in play
 		return problem.New("undo a merge, name a new kind, or learn afresh", "this game has at least %d kinds, not %d", d.looks.MinKinds, len(d.Model.Palette()))
 	}
 	return checkPalette(d.Model.Palette(), d.looks)
@@ -59,9 +59,12 @@ func (d Draft) Doubt() string {
 			continue
 		}
 		slack := c.Region.Dx() / c.Cols / 3
-		if c.Rows != d.Layout.Rows || c.Cols != d.Layout.Cols {
+		switch {
+		case c.Cut:
+			return "the board seems to be cut off"
+		case !c.Fits(d.Layout):
 			return fmt.Sprintf("the board seems to have %d rows and %d columns, not %d and %d", c.Rows, c.Cols, d.Layout.Rows, d.Layout.Cols)
-		} else if !c.Region.In(d.Layout.Region.Inset(-slack)) || !d.Layout.Region.In(c.Region.Inset(-slack)) {
+		case !c.Region.In(d.Layout.Region.Inset(-slack)) || !d.Layout.Region.In(c.Region.Inset(-slack)):
 			return "the grid seems not to lie on the board's cells"
 		}
 	}

@@ -63,6 +63,7 @@
  * @property {boolean} marksReadouts False if the picture does not show what they count from.
  * @property {boolean} taughtDigits
  * @property {Board | null} board
+ * @property {number[][]} unknown The unknown cells that look alike, by their places in the board's pieces.
  * @property {{A: string, B: string, Grade: string}} separation Of the two closest kinds, if there are two.
  * @property {string} refusal Why it cannot be saved.
  * @property {string} doubt Why it may be wrong.

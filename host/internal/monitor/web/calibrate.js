@@ -2,9 +2,10 @@
 
 import { $, byId, fill, reconcile, say } from "./dom.js";
 import { change, onDraft, save } from "./draft.js";
-import { count, showCorrection, showKinds } from "./kinds.js";
+import { count, showKinds } from "./kinds.js";
 import { placeNumber, showNumbers } from "./numbers.js";
 import { listenToPicture, showPicture } from "./picture.js";
+import { showCorrection, showUnknown } from "./teach.js";
 
 /** @import {About, Cell, Draft} from "./api.js" */
 
@@ -114,6 +115,7 @@ function show(draft, picture) {
   $("region-note").hidden = draft.savesRegion;
   showSelection();
   showKinds(draft, picture);
+  showUnknown(draft, picture, select);
   showNumbers(draft, picture);
   showVerdict(draft);
   showSaving(draft);

@@ -1,4 +1,4 @@
-// The draft's kinds: renaming and merging them, and saying which one a cell shows.
+// The draft's kinds: renaming and merging them.
 
 import { cellAt, cellBox } from "./board.js";
 import { $, byId, chip, fill, make, reconcile, say } from "./dom.js";
@@ -8,10 +8,12 @@ import { change } from "./draft.js";
 
 const mergeFrom = byId("merge-from", HTMLSelectElement);
 const mergeInto = byId("merge-into", HTMLSelectElement);
-const newName = byId("teach-name", HTMLInputElement);
 
 /** Each kind's name by its letter, once the renamings that are on their way are made. @type {Map<string, string>} */
 let names = new Map();
+
+/** @param {string} piece */
+export const nameOf = (piece) => names.get(piece);
 
 /**
  * @param {Board} board
@@ -32,7 +34,7 @@ $("merging").onsubmit = (event) => {
  * @param {HTMLImageElement} picture
  * @param {Cell | null} cell
  */
-function drawSample(canvas, { board, region, area }, picture, cell) {
+export function drawSample(canvas, { board, region, area }, picture, cell) {
   const pen = canvas.getContext("2d");
   pen?.reset();
   if (!board || !region || !cell) return;
@@ -90,35 +92,4 @@ export function showKinds(draft, picture) {
  */
 function showChoices(list, prompt, kinds) {
   reconcile(list, [{ piece: "", name: prompt }, ...kinds], () => new Option(), (option, { piece, name }) => Object.assign(option, { value: piece, text: name }));
-}
-
-/**
- * Shows the form that corrects a cell, or hides it.
- * @param {Draft} draft
- * @param {HTMLImageElement} picture
- * @param {Cell | null} cell
- * @param {() => void} close
- */
-export function showCorrection(draft, picture, cell, close) {
-  const { board } = draft;
-  $("teach").hidden = !cell;
-  if (!cell || !board) return;
-  /** @param {string | undefined} name */
-  const teach = (name) => {
-    change("teach", { cell, name });
-    newName.value = "";
-    close();
-  };
-  const read = board.pieces[cell[1] * board.cols + cell[0]];
-  drawSample(byId("teach-sample", HTMLCanvasElement), draft, picture, cell);
-  say("teach-cell", `Cell ${cell.join(",")} reads as ${board.kinds.find((kind) => kind.piece === read)?.name ?? (read === "?" ? "unknown" : `“${read}”`)}. It is:`);
-  reconcile($("teach-kinds"), board.kinds, () => make("button", { type: "button" }), (button, kind) => {
-    button.replaceChildren(chip(kind), kind.name);
-    button.onclick = () => teach(names.get(kind.piece));
-  });
-  $("teach-close").onclick = close;
-  $("teach").onsubmit = (event) => {
-    event.preventDefault();
-    teach(newName.value);
-  };
 }

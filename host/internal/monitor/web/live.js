@@ -149,6 +149,6 @@ function choiceRow({ cells, score, terms, line }, names, share, chosen) {
 function showOffers({ offers, end }) {
   const open = end ? [] : offers;
   rebuild($("offers"), open, () => open.map(({ piece, name, color }) =>
-    make("p", { className: "banner" }, chip({ piece, color }), `A new kind of piece, “${name}”, is on the board, and is left alone.`,
-      make("button", { className: "primary", onclick: () => attempt(() => call("learn", { name })) }, "Learn it"))));
+    make("p", { className: "banner" }, chip({ piece, color }), `A new kind of piece, “${name}”, is on the board, and is played until this run ends.`,
+      make("button", { className: "primary", onclick: () => attempt(() => call("learn", { name })) }, "Keep it"))));
 }

@@ -21,7 +21,10 @@ import (
 type Paint [3]float64
 
 // The ends of the range of paints.
-var White, Black = Paint{255, 255, 255}, Paint{}
+var (
+	White = Paint{255, 255, 255}
+	Black = Paint{}
+)
 
 // HSV takes a hue in degrees, and a saturation and a value from 0 to 1.
 func HSV(h, s, v float64) Paint {

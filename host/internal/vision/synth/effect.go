@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision/sketch"
+	"github.com/gridpilot/gridpilot/sdk"
 )
 
 // An Effect passes over a piece without changing what it is.
@@ -23,6 +24,23 @@ func (c *Cell) Animate(d sketch.Dice) {
 	c.Effect = Effect(d.From(int(Sparkling), int(Hinted)))
 	if c.Effect != Sparkling {
 		c.Swell, c.DY = perhaps(d, 0.6, -0.1, 0.22), perhaps(d, 0.25, -0.07, 0.04)
+	}
+}
+
+// disturb has two pieces change places, some fall, or some vanish.
+func (l Level) disturb(d sketch.Dice) {
+	x0, y0, width, by, manner := d.IntN(l.Cols), d.IntN(l.Rows), d.From(1, 3), d.Between(0.15, 0.5), d.IntN(3)
+	for i := range l.Cells {
+		x, y, c := i%l.Cols-x0, i/l.Cols-y0, &l.Cells[i]
+		switch {
+		case !IsKind(c.Piece) || c.Cover != sdk.Empty || x < 0:
+		case manner == 0 && y == 0 && x < 2:
+			c.DX = by * float64(1-2*x)
+		case manner == 1 && y <= 0 && x < width:
+			c.DY = -by
+		case manner == 2 && y == 0 && x < 3:
+			c.Swell = -1.5 * by
+		}
 	}
 }
 
@@ -55,7 +73,7 @@ func drawEffect(d sketch.Dice, c sketch.Canvas, at place, effect Effect) {
 			return paint, sketch.Inside(max(math.Abs(frame(x, y))-width, corners-min(math.Abs(x), math.Abs(y))-0.05), at.width)
 		})
 	case Hinted:
-		light := perhaps(d, 0.5, 0.03, 0.16)
+		light := perhaps(d, 0.4, 0.03, 0.1)
 		c.Stamp(at.x, at.y, at.width, 0.5, func(x, y float64) (sketch.Paint, float64) { return sketch.White, light * unit(5-10*length(x, y)) })
 	}
 }

@@ -38,7 +38,9 @@ func newFloor(d sketch.Dice) floor {
 }
 
 // marksCells reports whether an empty cell can be told from the next.
-func (f *floor) marksCells() bool { return f.chequer+f.plates+f.lines > 0 }
+func (f *floor) marksCells() bool {
+	return f.opacity*f.paint.Gap(f.other)*max(f.chequer, f.plates, f.lines/2) > 16
+}
 
 // drawFloor draws the floor of a level, and the border around its cells.
 func (s *Screen) drawFloor(c sketch.Canvas, level Level) {

@@ -1,6 +1,7 @@
 package synth
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision/sketch"
@@ -22,18 +23,25 @@ const (
 	cards
 )
 
-// leastGap is how far apart the paints of two kinds are, unless they are meant to be alike.
+// leastGap is how far apart the paints of two kinds are, unless they are muted or meant to be alike.
 const leastGap = 95
 
 // newPaints returns paints that stand out from each other and from a floor.
 func newPaints(d sketch.Dice, count int, floor sketch.Paint) (paints []sketch.Paint) {
-	hue, saturation := d.Between(0, 360), d.Between(0.45, 1)
+	hue, saturation, value, spread, gap := d.Between(0, 360), d.Between(0.45, 1), d.Between(0.75, 0.9), 0.17, float64(leastGap)
+	if d.Chance(0.3) { // muted, and all of one lightness
+		saturation, value, spread, gap = d.Between(0.3, 0.65), d.Between(0.6, 1), 0.02, 45
+	}
 	for tries := 0; len(paints) < count; tries++ {
-		p := sketch.HSV(hue+360*(float64(len(paints))+d.Between(-0.35, 0.35))/float64(count), min(saturation+d.Between(-0.1, 0.2), 1), d.Between(0.65, 1))
-		if d.Chance(0.1) || tries > 3*count {
+		own := hue + 360*(float64(len(paints))+d.Between(-0.45, 0.45))/float64(count)
+		if len(paints) == 2 && d.Chance(0.4) { // orange beside red
+			own = hue + d.Between(-40, 40)
+		}
+		p := sketch.HSV(own, min(saturation+d.Between(-spread, spread), 1), min(value+d.Between(-spread, spread), 1))
+		if d.Chance(0.1) || tries > 4*count {
 			p = sketch.HSV(d.Between(0, 360), pick(d, 0, 0.15, 0.5, 0.9), d.Between(0.2, 1))
 		}
-		if p.Gap(floor) > 120 && !slices.ContainsFunc(paints, func(q sketch.Paint) bool { return p.Gap(q) < leastGap }) {
+		if p.Gap(floor) > 1.25*gap+30 && !slices.ContainsFunc(paints, func(q sketch.Paint) bool { return p.Gap(q) < gap }) {
 			paints = append(paints, p)
 		}
 	}
@@ -58,7 +66,7 @@ func newKinds(d sketch.Dice, m manner, paints []sketch.Paint, alike bool) []desi
 		if alike && i == 1 {
 			paint = paints[0]
 			if m == marbles || m == tiles || m == tokens {
-				paint = paint.Lit(-d.Between(0.24, 0.4))
+				paint = paint.Lit(math.Copysign(d.Between(0.22, 0.4), pick(d, 330.0, 330, 250, 450)-paint.Gap(sketch.Black)))
 			}
 		}
 		switch m {

@@ -153,6 +153,16 @@ func NewLevel(d sketch.Dice, cols, rows int, plan Plan) Level {
 	return l
 }
 
+// fillEdges takes the gaps out of the outer rows and columns.
+func (l Level) fillEdges() {
+	for i := range l.Cells {
+		x, y := i%l.Cols, i/l.Cols
+		if l.Cells[i].Piece == sdk.Unknown && min(x, y, l.Cols-1-x, l.Rows-1-y) == 0 {
+			l.Cells[i].Piece = sdk.Empty
+		}
+	}
+}
+
 // Deal returns the level with one of so many kinds in each empty cell, never three in a line,
 // and with its gaps empty.
 func (l Level) Deal(d sketch.Dice, kinds int) Level {

@@ -12,7 +12,7 @@ type artwork func(s *sprite) *sprite
 // patterns each draw the relief of a blocker, as light from -1 to 1.
 var patterns = []func(d sketch.Dice) shape{
 	func(d sketch.Dice) shape { // swirl
-		arms, twist := float64(pick(d, 4, 4, 4, 3, 5, 8)), d.Between(-4, 4)
+		arms, twist := float64(pick(d, 4, 4, 4, 2, 3, 5, 8)), d.Between(-4, 4)
 		return func(x, y float64) float64 {
 			turn := arms*math.Atan2(y, x)/(2*math.Pi) + twist*length(x, y)
 			return 1 - 2*(turn-math.Floor(turn))
@@ -23,6 +23,14 @@ var patterns = []func(d sketch.Dice) shape{
 		return func(x, y float64) float64 {
 			x, y = (x+0.5)*n, (y+0.5)*n
 			return min(joint*(min(wave(x+bond*math.Floor(y)), wave(y))+0.7), 0.4-0.5*(y-math.Floor(y)))
+		}
+	},
+	func(d sketch.Dice) shape { // four lumps, as of cream or of berries
+		lump, turn, odd := pick(d, disc, box(0.6), anyShape(d)).at(0.24, 0.24, d.Between(0.24, 0.32)), d.Between(-1.5, 1.5), d.Float64()
+		return func(x, y float64) float64 {
+			sin, cos := math.Sincos(turn * (0.5 - length(x, y)))
+			x, y = x*cos+y*sin, y*cos-x*sin
+			return min(-14*lump(math.Abs(x), math.Abs(y))-0.8, 1) - odd*(1+math.Copysign(1, x*y))
 		}
 	},
 	func(d sketch.Dice) shape { // planks with braces
@@ -48,18 +56,28 @@ var patterns = []func(d sketch.Dice) shape{
 		return func(x, y float64) float64 { return 1 - 1.4*unit(0.5+20*boss(x, y)) }
 	},
 	func(sketch.Dice) shape { return func(x, y float64) float64 { return -x - y } },
+	func(d sketch.Dice) shape { // a lid on a base
+		seam, lid := d.Between(-0.2, 0.2), ripple(d, d.Between(2, 6))
+		return func(x, y float64) float64 { return 1.5 - 3*unit(0.5+20*(y-seam)) + 0.8*lid(x, y) }
+	},
 }
 
 func pickSign(v float64) float64 { return math.Copysign(1, v) }
 
 // newBlocker returns the stages of one blocker, from the weakest.
 func newBlocker(d sketch.Dice, stages int, paint sketch.Paint) (all []artwork) {
-	outline := pick(d, box(d.Between(0.05, 0.5)), box(d.Between(0.05, 0.5)), box(d.Between(0, 0.2)), box(d.Between(0.4, 0.8)), lobed(4, 0.08).turned(math.Pi/4).at(0, 0, 1.15), polygon(8, 0, 1))
-	body, relief, depth := outline.at(0, 0, d.Between(0.42, 0.51)), pick(d, patterns...)(d), d.Between(0.12, 0.6)
+	outline := pick(d, box(d.Between(0.05, 0.5)), box(d.Between(0.05, 0.5)), box(d.Between(0, 0.2)), box(d.Between(0.4, 0.8)), lobed(4, 0.08).turned(math.Pi/4).at(0, 0, 1.15), lobed(4, 0.14).turned(math.Pi/4).at(0, 0, 1.25), polygon(8, 0, 1))
+	body, relief, depth := outline.at(0, 0, d.Between(0.42, 0.51)), pick(d, append(patterns[:3:3], patterns...)...)(d), d.Between(0.1, 0.6)
 	rim, rimLight, opacity := d.Between(0.02, 0.12), pick(d, -0.6, -0.3, -0.15, 0.3, 0.6), 1-perhaps(d, 0.15, 0, 0.3)
 	second := pick(d, vivid(d), paint.Lit(-0.5), paint.Lit(0.6))
 	for second.Gap(paint) < 150 {
 		second = vivid(d)
+	}
+	sign := stranger(d)
+	mottle := perhaps(d, 0.4, 0.3, 1)
+	signed := d.Chance(0.25) // a picture on a tile says what it is
+	if signed {
+		depth, sign.body, sign.radius = depth/4, sign.body.at(0, 0, 0.85), 0.85*sign.radius
 	}
 	for stage := range stages {
 		share, own := float64(stage)/float64(max(stages-1, 1)), relief
@@ -67,11 +85,15 @@ func newBlocker(d sketch.Dice, stages int, paint sketch.Paint) (all []artwork) {
 			own = pick(d, patterns...)(d)
 		}
 		all = append(all, func(s *sprite) *sprite {
-			return s.lay(0.54, func(x, y float64) (sketch.Paint, float64) {
+			s.lay(0.54, func(x, y float64) (sketch.Paint, float64) {
 				distance, light := body(x, y), max(min(own(x, y), 1), -1)
-				p := paint.Towards(second, unit(share*(0.8+0.5*light))).Lit(depth * light)
+				p := paint.Towards(second, unit(share*(0.8+0.5*light)-mottle*light)).Lit(depth * light)
 				return p.Lit(rimLight * unit(1+distance/rim)), opacity * s.inside(distance)
 			})
+			if signed {
+				sign.draw(s)
+			}
+			return s
 		})
 	}
 	return all
@@ -94,7 +116,7 @@ func newRainbow(d sketch.Dice) artwork {
 // newPane returns a see-through tile, such as ice or jelly, of about that opacity.
 func newPane(d sketch.Dice, paint sketch.Paint, opacity float64) artwork {
 	body := pick(d, box(d.Between(0.05, 0.45)), box(d.Between(0.05, 0.45)), box(0)).at(0, 0, d.Between(0.45, 0.5))
-	streaks, depth := pick(d, patterns[4:]...)(d), d.Between(0.05, 0.35)
+	streaks, depth := pick(d, patterns[5:]...)(d), d.Between(0.05, 0.35)
 	rim, rimLight, rimOpacity := d.Between(0.03, 0.2), pick(d, -0.3, 0, 0.2, 0.6), d.Between(0.1, 0.6)
 	return func(s *sprite) *sprite {
 		return s.lay(0.52, func(x, y float64) (sketch.Paint, float64) {
@@ -108,7 +130,7 @@ func newPane(d sketch.Dice, paint sketch.Paint, opacity float64) artwork {
 // newCover returns what may lie over a piece: a pane, or bars of some sort.
 func newCover(d sketch.Dice, pane bool) artwork {
 	if pane {
-		return newPane(d, pick(d, sketch.HSV(d.Between(180, 220), d.Between(0.1, 0.45), 1), sketch.HSV(d.Between(15, 55), d.Between(0.5, 0.9), 1), vivid(d)), d.Between(0.22, 0.55))
+		return newPane(d, pick(d, sketch.HSV(d.Between(180, 220), d.Between(0.1, 0.45), 1), sketch.HSV(d.Between(15, 55), d.Between(0.5, 0.9), 1), vivid(d)), d.Between(0.28, 0.58))
 	}
 	paint, width, links := pick(d, sketch.Black.Lit(d.Between(0, 0.2)), sketch.Black.Lit(d.Between(0.3, 0.9)), d.Colour()), d.Between(0.03, 0.07), perhaps(d, 0.5, 3, 9)
 	cross := shape(func(x, y float64) float64 { return math.Abs(math.Abs(x)-math.Abs(y)) * 0.7 })

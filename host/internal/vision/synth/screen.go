@@ -23,7 +23,7 @@ type Screen struct {
 // NewScreen returns a screen for the deals of a level, with up to margin cells around the board.
 func NewScreen(d sketch.Dice, theme *Theme, level Level, width, height, margin float64) *Screen {
 	s := &Screen{Theme: theme, Width: width, Height: height, dice: d, snap: d.Chance(0.4)}
-	room := func(pitch float64) float64 { return pitch * pick(d, margin, margin, d.Between(0.15, margin)) }
+	room := func(pitch float64) float64 { return pitch * pick(d, margin, d.Between(0.15, margin)) }
 	s.Left, s.Top = room(width), room(height)
 	if d.Chance(0.5) {
 		s.Left, s.Top = math.Round(s.Left), math.Round(s.Top)

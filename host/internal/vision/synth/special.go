@@ -29,7 +29,7 @@ func newInk(d sketch.Dice) ink {
 // newLines returns the decorations of pieces that clear a row, and a column.
 func newLines(d sketch.Dice) (across, down decoration) {
 	paint, opacity := newInk(d), d.Between(0.75, 1)
-	period, duty, bend, phase := d.Between(0.17, 0.32), d.Between(0.3, 0.52), perhaps(d, 0.5, -0.8, 0.8), d.Float64()
+	period, duty, bend, phase := d.Between(0.17, 0.3), d.Between(0.3, 0.62), perhaps(d, 0.5, -0.6, 0.6), d.Float64()
 	width, tip := d.Between(0.04, 0.11), d.Between(0.3, 0.48)
 	var lines shape
 	free := false

@@ -50,7 +50,7 @@ type spriteKey struct {
 
 // NewTheme returns art with so many kinds, up to 12, for cells of about pitch pixels.
 func NewTheme(d sketch.Dice, kinds int, pitch float64) *Theme {
-	m := pick(d, gems, gems, gems, gems, marbles, marbles, tokens, tokens, fruit, fruit, fruit, tiles, tiles, cards)
+	m := pick(d, gems, gems, gems, gems, marbles, marbles, marbles, tokens, tokens, fruit, fruit, fruit, tiles, tiles, cards)
 	t := &Theme{Alike: d.Chance(0.2), Filled: m == tiles || m == cards, floor: newFloor(d), size: min(pitch, 100), sprites: map[spriteKey]*sprite{}}
 	t.Paints = newPaints(d, kinds, t.floor.paint)
 	t.kinds = newKinds(d, m, t.Paints, t.Alike)
@@ -82,7 +82,7 @@ func NewTheme(d sketch.Dice, kinds int, pitch float64) *Theme {
 // otherPaint returns one for a blocker. Among tiles, only its colour sets it apart.
 func (t *Theme) otherPaint(d sketch.Dice) sketch.Paint {
 	for {
-		p := pick(d, sketch.HSV(d.Between(0, 360), d.Between(0, 0.25), d.Between(0.15, 1)), sketch.HSV(d.Between(15, 45), d.Between(0.3, 0.8), d.Between(0.3, 1)), vivid(d))
+		p := pick(d, sketch.HSV(d.Between(0, 360), d.Between(0, 0.25), d.Between(0.15, 1)), sketch.White.Towards(vivid(d), d.Between(0, 0.4)), sketch.HSV(d.Between(15, 45), d.Between(0.3, 0.8), d.Between(0.3, 1)), vivid(d))
 		if !t.Filled || !slices.ContainsFunc(t.Paints, func(q sketch.Paint) bool { return p.Gap(q) < leastGap }) {
 			return p
 		}

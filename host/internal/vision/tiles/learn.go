@@ -5,295 +5,142 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridpilot/gridpilot/host/internal/vision/nets"
 	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
 )
 
-// A Scene is what holds for all the cells of a game.
-type Scene struct {
-	Backdrop Backdrop `json:"backdrop"`
-	// Plates are the colours of the cells under the pieces, where only some pieces hide them.
-	Plates [][3]uint8 `json:"plates,omitempty"`
-	// Grain is how much the backdrop varies within a cell.
-	Grain int `json:"grain"`
-	// Noise is the usual gap between a piece and its kind's look.
-	Noise float64 `json:"noise"`
+// Sites surveys each picture of a board, and returns a site for every cell.
+func Sites(board *patch.Board) (sites []nets.Site) {
+	var surveyor nets.Surveyor
+	for cells := range slices.Chunk(board.Cells, board.Cols*board.Rows) {
+		sites = append(sites, surveyor.Examine(&patch.Board{Cols: board.Cols, Rows: board.Rows, Cells: cells})...)
+	}
+	return sites
 }
 
-// Valid reports whether the figures are ones that [Survey] could have found.
-func (s Scene) Valid() bool {
-	return s.Backdrop >= Hidden && s.Backdrop <= Inset && len(s.Plates) <= 2 && s.Grain >= 0 && s.Grain <= 255 && s.Noise >= 0 && s.Noise <= binCap
-}
+// twinMargin is the most that two cells differ by if they surely show the same.
+const twinMargin = 0.7
 
-func (s Scene) limit() float64 { return min(2.6+2.5*s.Noise, 12) }
-
-// between is the gap between two looks, taken the way round that makes it larger.
-func (s Scene) between(a, b *patch.Pixels, pitch float64) float64 {
-	return newSpecimen(a, s, pitch).apart(newSpecimen(b, s, pitch), binCap)
-}
-
-// A specimen is a cell that can stand on either side of a comparison.
-type specimen struct {
-	*template
-	sight sight
-}
-
-func newSpecimen(p *patch.Pixels, scene Scene, pitch float64) *specimen {
-	s := &specimen{template: newTemplate(p, 0, scene, pitch)}
-	s.sight.set(p, scene)
-	return s
-}
-
-func (s *specimen) apart(other *specimen, bound float64) float64 {
-	there := s.gap(&other.sight, bound)
-	if there == far {
-		return binCap
-	}
-	return max(there.whole, other.gap(&s.sight, bound).whole)
-}
-
-// Survey measures the scene of a board.
-func Survey(board *patch.Board) Scene {
-	var scene Scene
-	scene.Backdrop, scene.Grain = surveyBackdrop(board)
-	if scene.Backdrop == AtCorners {
-		scene.Plates = surveyPlates(board)
-	}
-	specimens := make([]*specimen, len(board.Cells))
-	for i := range specimens {
-		specimens[i] = newSpecimen(&board.Cells[i], scene, board.Pitch)
-	}
-	// Most pieces have a twin on the board, and how far that is shows how pieces vary.
-	var nearest []float64
-	for i := 0; i < len(specimens); i += 1 + len(specimens)/80 {
-		first, second := float64(binCap), float64(binCap)
-		for j, other := range specimens {
-			if j != i {
-				d := specimens[i].apart(other, second)
-				first, second = min(first, d), min(second, max(first, d))
-			}
+// Discover sorts cells into groups that look alike, the largest first. Empty cells are left out.
+func (c *Classifier) Discover(board *patch.Board, cells []int) (groups []patch.Group) {
+	all := c.samples(board, cells)
+	// Twins go together first, and the plainest cells found their sets.
+	slices.SortStableFunc(all, func(a, b sample) int { return cmp.Compare(b.Chance(nets.Ordinary), a.Chance(nets.Ordinary)) })
+	var sets []set
+	for _, one := range all {
+		home := slices.IndexFunc(sets, func(s set) bool {
+			return s[0].gap(one.core) < coreGap && margin(s[0].Features, one.Features, s[0].core, one.core) < twinMargin && alike(s[0].Features, one.Features)
+		})
+		if home < 0 {
+			home, sets = len(sets), append(sets, nil)
 		}
-		if len(specimens) < 40 {
-			second = first
-		}
-		nearest = append(nearest, second)
+		sets[home] = append(sets[home], one)
 	}
-	scene.Noise = float64(int(100*patch.Quantile(nearest, min(0.5, float64(len(specimens))/80)))) / 100
-	return scene
-}
-
-// Orderly reports whether the cells repeat each other as the pieces of a game do.
-func (s Scene) Orderly() bool { return s.Noise < 5 }
-
-// Discover sorts cells into groups that look alike, the largest first. Blank cells are left out.
-func (e *Classifier) Discover(board *patch.Board, cells []int) []patch.Group {
-	var specimens []*specimen
-	var at []int
-	for _, i := range cells {
-		if s := newSpecimen(&board.Cells[i], e.scene, e.pitch); e.plain || !s.sight.blank(e.scene) {
-			specimens, at = append(specimens, s), append(at, i)
+	slices.SortStableFunc(sets, bySize)
+	sets = join(sets, likeness)
+	slices.SortStableFunc(sets, bySize)
+	for _, s := range sets {
+		if s.chance(nets.Empty) < 0.5 || fills(board, s.cells()) {
+			looks := s.looks(board)
+			groups = append(groups, patch.Group{Cells: s.cells(), Looks: looks, Color: Colour(&looks[0])})
 		}
 	}
-	reach := 0.7 + 1.8*e.scene.Noise
-	sets := patch.Link(len(at), func(a, b int) bool { return specimens[a].apart(specimens[b], reach) <= reach })
-	slices.SortStableFunc(sets, func(a, b []int) int { return cmp.Compare(len(b), len(a)) })
-
-	var groups []patch.Group
-	var typical []*specimen
-	for _, set := range sets {
-		for n, member := range set {
-			set[n] = at[member]
-		}
-		look := patch.Median(board.Cells, set)
-		s := newSpecimen(&look, e.scene, e.pitch)
-		home, nearest := -1, float64(binCap)
-		for g, other := range typical {
-			if d := s.apart(other, nearest); d < nearest {
-				home, nearest = g, d
-			}
-		}
-		if home >= 0 && e.sameKind(board, groups[home].Cells, set, typical[home], s, nearest) {
-			groups[home].Cells = append(groups[home].Cells, set...)
-			if len(set) > 1 && nearest > e.limit/3 {
-				groups[home].Looks = append(groups[home].Looks, look)
-			}
-			continue
-		}
-		groups, typical = append(groups, patch.Group{Cells: set, Looks: []patch.Pixels{look}, Color: s.color()}), append(typical, s)
-	}
-	blurs := map[int]*blur{}
-	for n, s := range specimens {
-		blurs[at[n]] = s.blurred()
-	}
-	for g := 0; g < len(groups); g++ {
-		if parts, ok := e.split(board, groups[g].Cells, blurs, usualSize(slices.Concat(groups[:g], groups[g+1:]))); ok {
-			groups[g] = e.group(board, parts[0])
-			groups = append(groups, e.group(board, parts[1]))
-			g--
-		}
-	}
-	slices.SortStableFunc(groups, func(a, b patch.Group) int { return cmp.Compare(len(b.Cells), len(a.Cells)) })
 	return groups
 }
 
-func (e *Classifier) group(board *patch.Board, cells []int) patch.Group {
-	look := patch.Median(board.Cells, cells)
-	return patch.Group{Cells: cells, Looks: []patch.Pixels{look}, Color: newTemplate(&look, 0, e.scene, e.pitch).color()}
-}
-
-// sameKind decides whether a set of cells is a larger set's kind in another state.
-func (e *Classifier) sameKind(board *patch.Board, large, small []int, usual, other *specimen, gap float64) bool {
-	switch {
-	case gap < 5*e.limit && len(large) > 2 && onOwnSquares(board, large, small) && usual.differsOnlyInGround(other):
-		return true
-	case usual.filled && gap < 6*e.limit && usual.blurred().apart(other.blurred()) < e.distinct()/2:
-		return true
-	case (2*len(small) <= len(large) || len(small) < 4) && gap < 3*e.limit && (e.sparkles(usual, other) || len(large) < 4 && e.sparkles(other, usual)):
-		return true
-	case gap > 3*e.limit && len(small) > 2:
-		return false
-	case gap < 0.9+1.8*e.scene.Noise, gap < 3*e.limit && usual.blurred().apart(other.blurred()) < e.distinct():
-		return true
-	case len(small) < 3:
-		return usual.gap(&other.sight, e.limit).matte <= 0.8*e.limit
+// fills reports whether cells that seem empty are flat tiles, by the surveyor's word.
+func fills(board *patch.Board, set []int) bool {
+	sites := Sites(board)
+	var pieces float32
+	for _, i := range set {
+		pieces += sites[i].Chance[nets.Piece]
 	}
-	return keepApart(board, large, small)
+	return 2*pieces > float32(len(set))
 }
 
-// sparkles reports whether a look is the usual one but for a small bright spot on the piece.
-func (e *Classifier) sparkles(usual, other *specimen) bool {
-	tones, spot := other.Mid, int32(0)
-	for _, bin := range face {
-		if usual.clear[bin.at] < 256 && tones[bin.at].L > usual.Hi[bin.at].L+deadZone {
-			tones[bin.at], spot = usual.Mid[bin.at], spot+bin.weight
-		}
-	}
-	return spot > 0 && spot <= glintRoom && usual.soften(&tones, other.ground.near).apart(usual.blurred()) < 0.6*e.distinct()
-}
-
-// differsOnlyInGround reports whether two looks have different backdrops, but agree wherever
-// either is solid piece.
-func (s *specimen) differsOnlyInGround(other *specimen) bool {
-	var core, same int32
-	for _, bin := range face {
-		if s.clear[bin.at] == 0 || other.clear[bin.at] == 0 {
-			core += bin.weight
-			if other.Mid[bin.at].Beyond(s.Lo[bin.at], s.Hi[bin.at]).Size() <= 2*deadZone {
-				same += bin.weight
+// looks returns the median of the cells that have the set's commonest floor, and then of those on
+// a few other floors.
+func (s set) looks(board *patch.Board) (looks []patch.Pixels) {
+	const most = 4
+	for len(s) > 0 && len(looks) < most {
+		var floor set
+		for _, one := range s[:min(len(s), witnesses)] {
+			same := slices.DeleteFunc(slices.Clone(s), func(other sample) bool {
+				return one.corners.Minus(other.corners).Size() > coreGap || one.gap(other.core) > coreGap
+			})
+			if len(same) > len(floor) {
+				floor = same
 			}
 		}
+		if len(floor) < 2 && len(looks) > 0 {
+			break
+		}
+		// A cover would tint the piece too.
+		if look := patch.Median(board.Cells, floor.cells()); len(looks) == 0 || coreOf(&look).gap(coreOf(&looks[0])) <= coreNoise {
+			looks = append(looks, look)
+		}
+		s = slices.DeleteFunc(slices.Clone(s), func(one sample) bool { return slices.Contains(floor, one) })
 	}
-	return 10*same > 9*core && s.ground.usual.Minus(other.ground.usual).Size() > 12
+	return looks
 }
 
-// onOwnSquares reports whether two sets stand on different colours of a chequered board.
-func onOwnSquares(board *patch.Board, a, b []int) bool {
-	likeFirst := func(i int) bool { return square(board, i) == square(board, a[0]) }
-	return !slices.ContainsFunc(b, likeFirst) && !slices.ContainsFunc(a, func(i int) bool { return !likeFirst(i) })
-}
-
-func square(board *patch.Board, i int) int { return (i%board.Cols + i/board.Cols%board.Rows) % 2 }
-
-// keepApart reports whether two sets of cells keep to their own squares, rows or columns more
-// than chance would have it. Kinds fall anywhere, so such sets differ by their ground, or by how
-// their places were rounded to pixels.
-func keepApart(board *patch.Board, a, b []int) bool {
-	col := func(i int) int { return i % board.Cols }
-	row := func(i int) int { return i / board.Cols % board.Rows }
-	colour := func(i int) int { return square(board, i) }
-	for _, class := range []func(int) int{colour, col, row} {
-		inA, inB := map[int]bool{}, map[int]bool{}
-		for _, i := range a {
-			inA[class(i)] = true
-		}
-		for _, i := range b {
-			inB[class(i)] = true
-		}
-		// Each cell that joins a class without mixing it is a coincidence.
-		if len(a)+len(b)-len(inA)-len(inB) >= 7 && !slices.ContainsFunc(b, func(i int) bool { return inA[class(i)] }) {
-			return true
-		}
-	}
-	return false
-}
-
-// Kinds returns those of a whole board's groups that are ordinary kinds. The others are too
-// rare for that: special pieces, or a piece under a mark.
-func (e *Classifier) Kinds(groups []patch.Group) []patch.Group {
-	usual := usualSize(groups)
-	var kinds []patch.Group
+// Kinds returns those of a whole board's groups that are ordinary kinds. The others are blockers,
+// covered or special pieces, scenery, or too rare.
+func (c *Classifier) Kinds(board *patch.Board, groups []patch.Group) (kinds []patch.Group) {
+	sites, founded, dealt := Sites(board), map[int]patch.Group{}, map[int]float64{}
+	var free []set
 	for _, g := range groups {
-		n := len(g.Cells)
-		switch {
-		case 2*n >= usual && n > 1, usual <= 2, n > 2 && surprise(n, usual) < 3.5:
-		case n == 1 && usual > 4, 11*n < 2*usual, e.markedCopy(g, kinds):
-			continue
+		if odds := c.Dealt(board, sites, g.Cells); odds > 0 {
+			free, founded[g.Cells[0]], dealt[g.Cells[0]] = append(free, c.samples(board, g.Cells)), g, odds
 		}
-		kinds = append(kinds, g)
+	}
+	plainness := func(s set) float32 { return (s.chance(nets.Ordinary) + 0.1) * float32(len(s)) }
+	slices.SortStableFunc(free, func(a, b set) int { return cmp.Compare(plainness(b), plainness(a)) })
+	free = join(free, aspect(nets.SamePiece))
+	const likely = 6 // log-odds
+	usual := usualSize(slices.DeleteFunc(slices.Clone(free), func(s set) bool { return dealt[s[0].cell] < likely }))
+	for _, s := range free {
+		// Pieces under one cover lie as kinds do, but their colour is also seen on freer ones.
+		covered := slices.ContainsFunc(free, func(other set) bool {
+			return other.freedom(sites) > s.freedom(sites)+0.25 && s.odds(other, aspect(nets.SameColour)) > -doubtful
+		})
+		least := needed(len(s), usual)
+		if covered || s.freedom(sites) < 0.5 {
+			least = max(least, likely)
+		}
+		if g := founded[s[0].cell]; dealt[s[0].cell] > least {
+			g.Cells = s.cells()
+			kinds = append(kinds, g)
+		}
 	}
 	return kinds
 }
 
-// surprise says how unlikely it is for a kind to have n pieces, as minus the logarithm of the odds.
-// The square root of a count strays by about a half.
-func surprise(n, usual int) float64 {
-	return 2 * math.Pow(math.Sqrt(float64(n))-math.Sqrt(float64(usual)), 2)
+func aspect(which nets.Aspect) func(a, b *nets.Features) float32 {
+	return func(a, b *nets.Features) float32 { return a.Odds(b, which) }
 }
 
-// usualSize is the size of the group that the median cell is in.
-func usualSize(groups []patch.Group) int {
+// needed returns the log-odds of being dealt from which n cells are a kind, where others have usual.
+func needed(n, usual int) float64 {
+	const ofPair, ofFew = 7.5, 2.5 // two rainbows are no kind
+	switch {
+	case n < 2 || n == 2 && 3*n < usual:
+		return math.Inf(1)
+	case n == 2:
+		return ofPair
+	case n < usual:
+		return ofFew + surprise(n, usual)*2/3
+	}
+	return 0
+}
+
+// usualSize is the size of the set that the median cell is in, among those of more than one.
+func usualSize(sets []set) int {
 	var sizes []int
-	for _, g := range groups {
-		sizes = append(sizes, slices.Repeat([]int{len(g.Cells)}, len(g.Cells))...)
-	}
-	return patch.Quantile(sizes, 0.5)
-}
-
-// Fitted returns the scene with the noise of the kind that varies most. A survey can put it too low, since
-// the nearest twin of a piece has the same place in a compressed picture's blocks.
-func (e *Classifier) Fitted(board *patch.Board, kinds []patch.Group) Scene {
-	scene := e.scene
-	for _, g := range kinds {
-		var gaps []float64
-		looks := New(e.scene, [][]patch.Pixels{g.Looks}, nil, e.pitch).looks
-		for _, i := range g.Cells {
-			e.sight.set(&board.Cells[i], e.scene)
-			c := newContest()
-			c.enter(looks, &e.sight, pose{}, binCap)
-			gaps = append(gaps, c.best.gap.matte)
-		}
-		scene.Noise = max(scene.Noise, float64(int(100*min(1.2*patch.Quantile(gaps, 0.55), 2)))/100)
-	}
-	return scene
-}
-
-// markedCopy reports whether a group is one of the kinds with something drawn on part of it.
-func (e *Classifier) markedCopy(g patch.Group, kinds []patch.Group) bool {
-	own := newSpecimen(&g.Looks[0], e.scene, e.pitch)
-	s := &own.sight
-	for _, kind := range kinds {
-		t := newTemplate(&kind.Looks[0], 0, e.scene, e.pitch)
-		if len(g.Cells) > 2 && 8*own.outlineGap(t) > faceWeight {
-			continue
-		}
-		var piece, same, core, coreSame int32
-		for _, bin := range face {
-			if t.clear[bin.at] == 256 {
-				continue
-			}
-			fits := int32(0)
-			if s.tones[bin.at].Beyond(t.Lo[bin.at], t.Hi[bin.at]).Size() <= 2*deadZone {
-				fits = bin.weight
-			}
-			piece, same = piece+bin.weight, same+fits
-			// Where the backdrop shows instead of the piece, nothing is drawn on it.
-			if t.clear[bin.at] == 0 && (fits > 0 || t.filled || !s.fades(t, bin)) {
-				core, coreSame = core+bin.weight, coreSame+fits
-			}
-		}
-		// A difference in the outline alone is another shape, and so another kind.
-		if 2*same > piece && 4*coreSame > core && 10*coreSame < 9*core {
-			return true
+	for _, s := range sets {
+		if len(s) > 1 {
+			sizes = append(sizes, slices.Repeat([]int{len(s)}, len(s))...)
 		}
 	}
-	return false
+	return patch.Quantile(sizes, 0.4)
 }

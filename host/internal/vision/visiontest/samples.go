@@ -6,10 +6,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"image"
-	"image/draw"
-	"image/png"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,8 +28,10 @@ var (
 type Shot struct {
 	Name    string
 	Picture *image.RGBA
-	// Truth has [sdk.Unknown] for special pieces. It is empty for a frame not to be played on.
+	// Truth has [sdk.Unknown] for what is no kind. It is empty for a frame not to be played on.
 	Truth sdk.Grid
+	// Disguised lists special pieces that keep only their kind's colour, and so may be unknown too.
+	Disguised []int
 }
 
 // A Set is some shots of one board in one place.
@@ -69,7 +71,7 @@ func Samples(t testing.TB) []Set {
 		}
 		paths, _ := filepath.Glob(stem + "*.json")
 		for _, path := range paths {
-			shot, layout, err := load(strings.TrimSuffix(path, ".json"))
+			shot, layout, err := load(t, strings.TrimSuffix(path, ".json"))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -85,7 +87,7 @@ func Samples(t testing.TB) []Set {
 	return sets
 }
 
-func load(stem string) (shot Shot, layout vision.Layout, err error) {
+func load(t testing.TB, stem string) (shot Shot, layout vision.Layout, err error) {
 	var answer struct {
 		Region     struct{ X, Y, Width, Height int }
 		Rows, Cols int
@@ -111,24 +113,15 @@ func load(stem string) (shot Shot, layout vision.Layout, err error) {
 			return shot, layout, err
 		}
 	}
-	file, err := os.Open(stem + ".png")
-	if err != nil {
-		return shot, layout, err
-	}
-	defer file.Close()
-	decoded, err := png.Decode(file)
-	if err != nil {
-		return shot, layout, err
-	}
-	shot.Picture = image.NewRGBA(decoded.Bounds())
-	draw.Draw(shot.Picture, shot.Picture.Rect, decoded, image.Point{}, draw.Src)
+	shot.Picture = Open(t, stem+".png")
 	return shot, layout, nil
 }
 
 // A Marker compares readings with the truth. It learns which letter stands for which as it goes.
 type Marker struct {
 	read, truth map[sdk.Piece]sdk.Piece
-	// Wrong lists wrong names and frames wrongly played on; Unread, ordinary cells and frames passed over.
+	// Wrong lists wrong names and frames wrongly played on; Unread, cells and frames passed over,
+	// and blockers taken for holes. A hole may read as an empty cell.
 	Wrong, Unread []string
 }
 
@@ -142,11 +135,14 @@ func (m *Marker) Mark(shot Shot, got sdk.Grid, refusal string) {
 		m.Wrong = append(m.Wrong, shot.Name+": taken for a board at rest")
 	}
 	if m.read == nil {
-		m.read = map[sdk.Piece]sdk.Piece{sdk.Empty: sdk.Empty, sdk.Unknown: sdk.Unknown}
-		m.truth = map[sdk.Piece]sdk.Piece{sdk.Empty: sdk.Empty, sdk.Unknown: sdk.Unknown}
+		m.read = map[sdk.Piece]sdk.Piece{sdk.Empty: sdk.Empty, sdk.Unknown: sdk.Unknown, sdk.Wall: sdk.Wall}
+		m.truth = maps.Clone(m.read)
 	}
 	for i, want := range shot.Truth.Pieces {
 		piece := got.Pieces[i]
+		if piece == sdk.Unknown && slices.Contains(shot.Disguised, i) || piece == sdk.Empty && want == sdk.Wall {
+			continue
+		}
 		if m.read[want] == 0 && m.truth[piece] == 0 {
 			m.read[want], m.truth[piece] = piece, want
 		}
@@ -154,7 +150,7 @@ func (m *Marker) Mark(shot Shot, got sdk.Grid, refusal string) {
 			continue
 		}
 		fault := fmt.Sprintf("%s:%d,%d:%c>%c", shot.Name, i%got.Cols, i/got.Cols, want, piece)
-		if piece == sdk.Unknown {
+		if piece == sdk.Unknown || want == sdk.Unknown && (piece == sdk.Wall || piece == sdk.Empty) {
 			m.Unread = append(m.Unread, fault)
 		} else {
 			m.Wrong = append(m.Wrong, fault)

@@ -16,6 +16,8 @@ type tileGame struct {
 	// snap puts pieces on whole pixels, and glitter is the share of them that sparkle.
 	snap    bool
 	glitter float64
+	// disguised holds the kinds of the special pieces that were last drawn, by their cells.
+	disguised map[int]sdk.Piece
 }
 
 func generateTiles(d sketch.Dice) Set {
@@ -151,21 +153,29 @@ func (g *tileGame) shot(name string, specials int, selected bool) Shot {
 			return frame, sketch.Inside(math.Abs(max(math.Abs(x), math.Abs(y)*g.width/g.height)-0.47)-0.03, g.width)
 		})
 	}
-	return Shot{Name: name, Picture: g.spoil(c.RGBA), Truth: grid}
+	shot := Shot{Name: name, Picture: g.spoil(c.RGBA), Truth: grid}
+	for i, kind := range g.disguised {
+		grid.Pieces[i], shot.Disguised = kind, append(shot.Disguised, i)
+	}
+	return shot
 }
 
 func (g *tileGame) draw(grid sdk.Grid, offset func(x, y int) (dx, dy float64)) sketch.Canvas {
 	c := g.Clone()
+	g.disguised = map[int]sdk.Piece{}
 	for i, piece := range grid.Pieces {
 		dx, dy := offset(i%g.cols, i/g.cols)
 		x, y := g.at(float64(i%g.cols)+0.5+dx, float64(i/g.cols)+0.5+dy)
 		if g.snap {
 			x, y = math.Round(x), math.Round(y)
 		}
-		kind := g.kinds[g.IntN(len(g.kinds))]
+		colour := g.IntN(len(g.kinds))
+		kind := g.kinds[colour]
 		kind.Finish, kind.Shape = sketch.Striped, 0
 		if piece != sdk.Unknown {
 			kind = g.kinds[piece-'A']
+		} else {
+			g.disguised[i] = sdk.Piece('A' + colour)
 		}
 		kind.Draw(c, x, y, g.width)
 		if g.Chance(g.glitter) {

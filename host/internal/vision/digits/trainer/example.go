@@ -1,3 +1,5 @@
+//go:build tuner
+
 package main
 
 import (

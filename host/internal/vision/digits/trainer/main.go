@@ -1,3 +1,5 @@
+//go:build tuner
+
 // Command trainer fits the net of package spot to text that it draws in the fonts of some folders.
 // Each folder is drawn from equally often. train.sh fetches the fonts and runs it.
 //

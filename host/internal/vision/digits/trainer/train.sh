@@ -18,4 +18,4 @@ trap 'rm -rf "$work"' EXIT
 for name in $packages; do
 	(cd "$work" && apt-get download "fonts-$name" && dpkg -x ./*.deb "fonts-$name" && rm ./*.deb)
 done
-go run . -o ../spot/weights.bin "$work"/fonts-*
+go run -tags tuner . -o ../spot/weights.bin "$work"/fonts-*

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision"
+	"github.com/gridpilot/gridpilot/host/internal/vision/gridfind/ruled"
 	"github.com/gridpilot/gridpilot/host/internal/vision/sketch"
 	"github.com/gridpilot/gridpilot/host/internal/vision/visiontest"
 )
@@ -54,4 +55,11 @@ func TestABoardIsCutWhereverTheCutFalls(t *testing.T) {
 			}
 		}
 	}
+}
+
+func best(picture *image.RGBA) (board ruled.Board, ok bool) {
+	if found := ruled.Find(picture, visiontest.Stones, vision.Layout{}); len(found) > 0 {
+		return found[0], true
+	}
+	return board, false
 }

@@ -28,6 +28,8 @@ type Job struct {
 	Rate float64
 	// Log gets the means of the loss's figures, twenty times in all.
 	Log io.Writer
+	// Checkpoint, if set, is called after each of those.
+	Checkpoint func()
 }
 
 // Randomise gives a net the weights to start from.
@@ -65,6 +67,9 @@ func (j Job) Run() {
 		if step%every == 0 {
 			_, _ = fmt.Fprintf(j.Log, "step %d, %v: %.4f\n", step, time.Since(began).Round(time.Second), figures)
 			figures = nil
+			if j.Checkpoint != nil {
+				j.Checkpoint()
+			}
 		}
 	}
 }

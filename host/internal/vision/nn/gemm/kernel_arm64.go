@@ -1,0 +1,7 @@
+package gemm
+
+// Every arm64 processor has NEON.
+const accelerated = true
+
+//go:noescape
+func kernel(t *tile)

@@ -1,0 +1,157 @@
+package tiles
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gridpilot/gridpilot/host/internal/vision/nets"
+	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
+	"github.com/gridpilot/gridpilot/sdk"
+)
+
+// All of these are log-odds.
+const (
+	// leastLead is how far the best piece must be ahead of the next.
+	leastLead = 1.5
+	// certain is from where a match overrules what a cell seems to be by itself.
+	certain = 5.0
+	// doubtful is how far below even a mark may be, if the plain piece fits still worse.
+	doubtful = 2.0
+	// untaught is what a look loses as an example of no mark, if nobody said that it has none.
+	untaught = 1.0
+	// twinBonus is what a look gains by having the very pixels of a cell.
+	twinBonus = 8.0
+)
+
+// twinReach is the mean difference of a channel at which the bonus of a twin has gone.
+const twinReach = 16
+
+// A contest keeps the look that fits best, and the odds of the best that shows something else.
+type contest struct {
+	best        *look
+	odds, rival float32
+}
+
+func newContest() contest { return contest{odds: -math.MaxFloat32, rival: -math.MaxFloat32} }
+
+func (c *contest) enter(l *look, odds float32) {
+	rivals := c.best != nil && l.rivals(c.best)
+	switch {
+	case odds > c.odds:
+		if rivals {
+			c.rival = c.odds
+		}
+		c.best, c.odds = l, odds
+	case rivals:
+		c.rival = max(c.rival, odds)
+	}
+}
+
+func (c *contest) won() bool { return c.odds > 0 && c.odds-c.rival > leastLead }
+
+// identify holds the contest for a cell's piece, and notes each look's bonus.
+func (c *Classifier) identify(cell *patch.Pixels, f *nets.Features, middle core) contest {
+	piece := newContest()
+	for _, l := range c.looks {
+		odds := f.Odds(&l.features, nets.SamePiece)
+		switch {
+		case odds < -certain:
+		case l.kind >= 0:
+			odds += l.judgeCore(middle, odds) * f.Chance(nets.Ordinary) * l.features.Chance(nets.Ordinary)
+		case l.Piece == sdk.Unknown: // it may be a kind's piece in some state, and stands only for that
+			odds = likeness(f, &l.features)
+		}
+		l.bonus = 0
+		if odds > -certain {
+			l.bonus = bonus(cell.Distance(&l.Pixels))
+		}
+		if l.kind >= 0 || l.Piece != 0 {
+			piece.enter(l, odds+l.bonus)
+		}
+	}
+	return piece
+}
+
+func (c *Classifier) judge(cell *patch.Pixels, f *nets.Features) patch.Verdict {
+	middle := coreOf(cell)
+	piece := c.identify(cell, f, middle)
+	var own *look
+	if piece.won() {
+		own = piece.best
+	}
+	v := patch.Verdict{Kind: patch.Unnamed, Thing: f.Chance(nets.Empty)+f.Chance(nets.Scenery) < 0.2}
+	for layer := range v.Marks {
+		v.Marks[layer] = c.mark(cell, f, layer, own)
+	}
+	disguised := v.Marks[patch.Special] != 0 && f.Chance(nets.Decorated) > 0.5
+	if own == nil && v.Thing && (disguised || v.Marks[patch.Cover] != 0 && piece.odds > -doubtful/2) {
+		piece = c.byColour(f, piece)
+	}
+	if f.Chance(nets.Decorated) > 0.5 && piece.won() && piece.odds < certain && c.sharesHue(piece.best) {
+		piece.rival = piece.odds // the mark may hide the shape or the shade that tells the two apart
+	}
+	switch {
+	case f.Chance(nets.Displaced) > 0.5 && (piece.odds < certain || !piece.won()):
+		return patch.Verdict{Kind: patch.Unnamed, Doubt: patch.Displaced, Thing: f.Chance(nets.Displaced) > 0.95}
+	case !piece.won() || c.hidden(f, middle, piece.best, v.Marks):
+		if f.Chance(nets.Empty) > 0.5 {
+			v.Doubt = patch.Blank
+		} else if f.Chance(nets.Blocker)+f.Chance(nets.Covered) > 0.7 {
+			v.Doubt = patch.Fixed
+		}
+	case piece.best.Piece == sdk.Unknown:
+		v.Doubt = patch.Tolerated
+		if f.Chance(nets.Empty) > 0.5 {
+			v.Piece, v.Doubt, v.Confidence = sdk.Empty, patch.Familiar, 1
+		} else if piece.best.Taught() {
+			v.Doubt = patch.Familiar
+		}
+	default:
+		v.Kind, v.Piece, v.Doubt = piece.best.kind, piece.best.Piece, patch.Familiar
+		v.Confidence = min(0.4+0.6*min(piece.odds, piece.odds-piece.rival)/(2*certain), 1)
+		if v.Kind >= 0 && alike(f, &piece.best.features) && f.Odds(&piece.best.features, nets.SameFloor) > 0 {
+			v.Like = &piece.best.Pixels
+		}
+	}
+	if v.Kind < 0 {
+		v.Marks[patch.Special] = 0
+	}
+	return v
+}
+
+// sharesHue reports whether another kind has the hue of a look's.
+func (c *Classifier) sharesHue(own *look) bool {
+	return own.kind >= 0 && slices.ContainsFunc(c.looks, func(l *look) bool {
+		angle, ok := turn(l.colour, own.colour)
+		return l.kind >= 0 && l.kind != own.kind && l.usual && ok && angle < hueGap/2
+	})
+}
+
+// judgeCore returns what the core of a plain cell adds to the odds that it shows a plain look's piece.
+func (l *look) judgeCore(middle core, odds float32) float32 {
+	switch {
+	case l.core.floorExplains(middle):
+	case l.core.otherHue(middle) && odds < 2*certain, l.core.gap(middle) > 2*coreGap && odds < certain/2:
+		return -2 * certain
+	case odds > 0:
+		return max(l.core.bonus(middle), 0)
+	}
+	return 0
+}
+
+func bonus(distance float32) float32 { return twinBonus * max(1-distance/twinReach, 0) }
+
+// byColour finds the kind of a cell that has a known mark, but that the mark has changed too much
+// to be sure of its piece. Its colour then counts as well.
+func (c *Classifier) byColour(f *nets.Features, piece contest) contest {
+	if piece.best != nil && piece.best.kind < 0 && piece.odds > -doubtful {
+		return piece // more like a covered blocker
+	}
+	colour := newContest()
+	for _, l := range c.looks {
+		if l.kind >= 0 {
+			colour.enter(l, f.Odds(&l.features, nets.SameColour)+max(f.Odds(&l.features, nets.SamePiece), -certain)/2+certain/2)
+		}
+	}
+	return colour
+}

@@ -1,0 +1,144 @@
+package tiles
+
+import (
+	"cmp"
+	"image"
+	"math"
+	"slices"
+
+	"github.com/gridpilot/gridpilot/host/internal/vision/nets"
+	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
+)
+
+// witnesses is how many cells of a group another is compared with.
+const witnesses = 8
+
+// A sample is a cell that is being learnt from.
+type sample struct {
+	cell int
+	at   image.Point
+	*nets.Features
+	core
+}
+
+// A set is some samples that are taken to show the same, the most typical first.
+type set []sample
+
+func (c *Classifier) samples(board *patch.Board, cells []int) (all set) {
+	pixels := make([]*patch.Pixels, len(cells))
+	for n, i := range cells {
+		pixels[n] = &board.Cells[i]
+	}
+	features := c.encoder.Encode(pixels...)
+	for n, i := range cells {
+		all = append(all, sample{i, image.Pt(i%board.Cols, i/board.Cols%board.Rows), &features[n], coreOf(pixels[n])})
+	}
+	return all
+}
+
+func (s set) cells() (cells []int) {
+	for _, one := range s {
+		cells = append(cells, one.cell)
+	}
+	return cells
+}
+
+func (s set) chance(sort nets.Sort) (mean float32) {
+	for _, one := range s {
+		mean += one.Chance(sort) / float32(len(s))
+	}
+	return mean
+}
+
+// odds compares some of two sets, and returns the mean.
+func (s set) odds(other set, compare func(a, b *nets.Features) float32) (mean float32) {
+	s, other = s[:min(len(s), witnesses)], other[:min(len(other), witnesses)]
+	for _, a := range s {
+		for _, b := range other {
+			mean += max(compare(a.Features, b.Features), -4*certain) / float32(len(s)*len(other))
+		}
+	}
+	return mean
+}
+
+// gaps returns the usual gap between a cell of one set and a cell of another, or of the same, that
+// lie on one floor. ok is false if none do.
+func (s set) gaps(other set) (gap float64, ok bool) {
+	var gaps []float64
+	for _, a := range s[:min(len(s), 2*witnesses)] {
+		for _, b := range other[:min(len(other), 2*witnesses)] {
+			if a.cell != b.cell && a.sameFloor(b.core) {
+				gaps = append(gaps, margin(a.Features, b.Features, a.core, b.core))
+			}
+		}
+	}
+	return patch.Quantile(gaps, 0.5), len(gaps) > 0
+}
+
+// mayBeHint reports whether a set is a few cells close together, as the pieces of a move are that
+// a game points out by making them swell or shine.
+func (s set) mayBeHint() bool {
+	const mostCells, mostSide = 6, 5
+	var bounds image.Rectangle
+	for _, one := range s {
+		bounds = bounds.Union(image.Rectangle{Min: one.at, Max: one.at.Add(image.Pt(1, 1))})
+	}
+	return len(s) <= mostCells && max(bounds.Dx(), bounds.Dy()) <= mostSide && bounds.Dx()*bounds.Dy() <= 4*len(s)
+}
+
+// apart reports whether two sets of plain pieces are two kinds, though the encoder may allow them
+// to be one: on the same floor, they differ far more than either does within itself. The less they
+// differ, the more their numbers must be those of two usual kinds.
+func (s set) apart(other set, usual int) bool {
+	const clearly = 2 // times the gap within
+	const mostForHint, beyondNumbers = 2.5, 2
+	if min(len(s), len(other)) < 3 || min(s.chance(nets.Ordinary), other.chance(nets.Ordinary)) < 0.5 {
+		return false
+	}
+	between, ok := s.gaps(other)
+	ours, _ := s.gaps(s)
+	theirs, _ := other.gaps(other)
+	twoKinds := surprise(len(s)+len(other), usual) - surprise(len(s), usual) - surprise(len(other), usual)
+	switch {
+	case !ok || between < clearly*max(ours, theirs):
+		return false
+	case (s.mayBeHint() || other.mayBeHint()) && (between < mostForHint || s[0].gap(other[0].core) >= coreGap):
+		return false
+	case between < 1:
+		return between > 0.5 && twoKinds > 1
+	}
+	return between > beyondNumbers || s[0].otherHue(other[0].core) || twoKinds > -2*between
+}
+
+// surprise says how unlikely it is for a kind to have n pieces, as minus the logarithm of the odds.
+// The square root of a count strays by about a half.
+func surprise(n, usual int) float64 {
+	return 2 * math.Pow(math.Sqrt(float64(n))-math.Sqrt(float64(usual)), 2)
+}
+
+// join puts each set into the earlier one that it is most like, if that is likely the same.
+func join(sets []set, compare func(a, b *nets.Features) float32) (joined []set) {
+	usual := usualSize(sets)
+	for _, s := range sets {
+		home, most := -1, float32(0)
+		if len(s) > 2 && s.mayBeHint() {
+			most = -doubtful
+		}
+		for n, earlier := range joined {
+			if s[0].Odds(earlier[0].Features, nets.SamePiece) < -4*certain {
+				continue
+			}
+			if odds := s.odds(earlier, compare); odds > most && !s.apart(earlier, usual) {
+				home, most = n, odds
+			}
+		}
+		if home < 0 {
+			joined = append(joined, s)
+		} else {
+			joined[home] = slices.Concat(joined[home], s)
+		}
+	}
+	return joined
+}
+
+func bySize(a, b set) int { return cmp.Compare(len(b), len(a)) }
