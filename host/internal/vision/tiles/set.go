@@ -86,6 +86,11 @@ func (s set) mayBeHint() bool {
 	return len(s) <= mostCells && max(bounds.Dx(), bounds.Dy()) <= mostSide && bounds.Dx()*bounds.Dy() <= 4*len(s)
 }
 
+// shines reports whether a set may be pieces of another that a hint has lit up.
+func (s set) shines(other set) bool {
+	return s.mayBeHint() && s[0].gap(other[0].core) >= coreGap && s[0].middle.L > other[0].middle.L
+}
+
 // apart reports whether two sets of plain pieces are two kinds, though the encoder may allow them
 // to be one: on the same floor, they differ far more than either does within itself. The less they
 // differ, the more their numbers must be those of two usual kinds.
@@ -102,7 +107,7 @@ func (s set) apart(other set, usual int) bool {
 	switch {
 	case !ok || between < clearly*max(ours, theirs):
 		return false
-	case (s.mayBeHint() || other.mayBeHint()) && (between < mostForHint || s[0].gap(other[0].core) >= coreGap):
+	case (s.mayBeHint() || other.mayBeHint()) && between < mostForHint, s.shines(other), other.shines(s):
 		return false
 	case between < 1:
 		return between > 0.5 && twoKinds > 1
@@ -118,6 +123,7 @@ func surprise(n, usual int) float64 {
 
 // join puts each set into the earlier one that it is most like, if that is likely the same.
 func join(sets []set, compare func(a, b *nets.Features) float32) (joined []set) {
+	const sameCore = 1 // log-odds: two kinds seldom have the very same colour
 	usual := usualSize(sets)
 	for _, s := range sets {
 		home, most := -1, float32(0)
@@ -128,7 +134,11 @@ func join(sets []set, compare func(a, b *nets.Features) float32) (joined []set) 
 			if s[0].Odds(earlier[0].Features, nets.SamePiece) < -4*certain {
 				continue
 			}
-			if odds := s.odds(earlier, compare); odds > most && !s.apart(earlier, usual) {
+			odds := s.odds(earlier, compare)
+			if s[0].solid && earlier[0].solid && s[0].gap(earlier[0].core) <= coreNoise {
+				odds += sameCore
+			}
+			if odds > most && !s.apart(earlier, usual) {
 				home, most = n, odds
 			}
 		}
