@@ -49,6 +49,10 @@ type Host interface {
 	Say(ctx context.Context, text string) error
 	// Count adds to the run's summary. It returns an error once the run has reached a limit.
 	Count(ctx context.Context, tally Tally) error
+	// Remember keeps v, as up to 64 KiB of JSON, for [Setup.Memory] in this run and in later runs
+	// of the same config file. It replaces what was kept before, and nil forgets that. A change
+	// is written to disk, so call it when something was learnt. It still works after ctx has ended.
+	Remember(ctx context.Context, v any) error
 }
 
 // ErrInterrupted says that a gesture was not made, or not finished, because the person took
@@ -65,10 +69,15 @@ type Setup struct {
 	Think *Span
 	// CanRestart says that the config has "restart" steps.
 	CanRestart bool
+	// Buttons says that the config has "buttons", which the host clicks during Await.
+	Buttons bool
 	// Restarts counts the times that the host has had to start this game anew in this run.
 	Restarts int
 	// Details is the last [Tally.Details] of this run as JSON, for a restarted game to build on.
 	Details json.RawMessage
+	// Memory is what the game last gave to [Host.Remember], or nil. It may be from an older
+	// release of the game, so check it before use. A dry run or a demo leaves none for later runs.
+	Memory json.RawMessage
 }
 
 // A Wait says what [Host.Await] waits for. The zero value takes any board at rest.
@@ -209,4 +218,19 @@ type Tally struct {
 	// Details, if set, is a struct or map whose JSON keys join the summary, such as "games".
 	// It replaces the details sent before.
 	Details any
+	// Result, if set, ends the present game on the screen, after Moves and Misses are added to it.
+	// The next gesture or key begins a new one. Ending a game that has had neither does nothing.
+	Result Result
 }
+
+// A Result says how one game, or one level, has ended.
+type Result string
+
+const (
+	// Won is a game whose goal was reached.
+	Won Result = "won"
+	// Lost is a game whose goal was missed.
+	Lost Result = "lost"
+	// Ended is a game that was cut off, or that is over with no verdict.
+	Ended Result = "ended"
+)

@@ -22,7 +22,7 @@ func (h *hostClient) Setup(ctx context.Context) (Setup, error) {
 	reply, err := h.rpc.Setup(ctx, &pb.Empty{})
 	setup := Setup{
 		Seed: reply.GetSeed(), DryRun: reply.GetDryRun(), CanRestart: reply.GetCanRestart(),
-		Restarts: int(reply.GetRestarts()), Details: reply.GetDetails(),
+		Restarts: int(reply.GetRestarts()), Details: reply.GetDetails(), Buttons: reply.GetButtons(), Memory: reply.GetMemory(),
 	}
 	if think := reply.GetThink(); think != nil {
 		setup.Think = &Span{Min: time.Duration(think.GetMinNanoseconds()), Max: time.Duration(think.GetMaxNanoseconds())}
@@ -82,14 +82,14 @@ func (h *hostClient) Show(ctx context.Context, view View) error {
 	return err
 }
 
-// Say and Count outlast ctx, so that a game that is being stopped can still report.
+// Say, Count and Remember outlast ctx, so that a game that is being stopped can still report.
 func (h *hostClient) Say(ctx context.Context, text string) error {
 	_, err := h.rpc.Say(context.WithoutCancel(ctx), &pb.Text{Text: wire.Clean(text)})
 	return err
 }
 
 func (h *hostClient) Count(ctx context.Context, tally Tally) error {
-	req := &pb.Tally{Moves: int64(tally.Moves), Misses: int64(tally.Misses)}
+	req := &pb.Tally{Moves: int64(tally.Moves), Misses: int64(tally.Misses), Result: wire.Clean(string(tally.Result))}
 	var err error
 	if tally.Details != nil {
 		if req.Details, err = json.Marshal(tally.Details); err != nil {
@@ -97,6 +97,15 @@ func (h *hostClient) Count(ctx context.Context, tally Tally) error {
 		}
 	}
 	_, err = h.rpc.Count(context.WithoutCancel(ctx), req)
+	return err
+}
+
+func (h *hostClient) Remember(ctx context.Context, v any) error {
+	data, err := json.Marshal(v)
+	if err != nil {
+		return fmt.Errorf("encoding the game's memory: %w", err)
+	}
+	_, err = h.rpc.Remember(context.WithoutCancel(ctx), &pb.Memory{Json: data})
 	return err
 }
 

@@ -20,7 +20,7 @@ var ErrLimit = errors.New("sdktest: the limit of moves is reached")
 // A Host is a fake [sdk.Host]. Set its fields, hand it to a game's Run, and then look at
 // [Host.Record]. Its TCP is real. A nil On… function succeeds and does nothing.
 type Host struct {
-	// General is what Setup returns.
+	// General is what Setup returns. Remember replaces its Memory.
 	General sdk.Setup
 	// Installed are the solvers that can be opened by name. The first is the config's own.
 	Installed []sdk.Solver
@@ -50,6 +50,10 @@ type Record struct {
 	Moves, Misses, Restarts int
 	// Details is the last [sdk.Tally] Details, as JSON.
 	Details json.RawMessage
+	// Results are those of its tallies that had one, oldest first.
+	Results []sdk.Result
+	// Memory is what it last gave to Remember, as JSON.
+	Memory json.RawMessage
 	// Gestures is what it gave to Act, oldest first.
 	Gestures []sdk.Gesture
 	// Chords is what it gave to Press, and Said what it gave to Say.
@@ -64,6 +68,7 @@ func (h *Host) Record() Record {
 	defer h.mu.Unlock()
 	r := h.record
 	r.Gestures, r.Chords, r.Said = slices.Clone(r.Gestures), slices.Clone(r.Chords), slices.Clone(r.Said)
+	r.Results = slices.Clone(r.Results)
 	return r
 }
 
@@ -74,7 +79,11 @@ func (h *Host) note(change func(*Record)) {
 }
 
 // Setup returns General.
-func (h *Host) Setup(ctx context.Context) (sdk.Setup, error) { return h.General, ctx.Err() }
+func (h *Host) Setup(ctx context.Context) (sdk.Setup, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.General, ctx.Err()
+}
 
 // Await calls OnAwait.
 func (h *Host) Await(ctx context.Context, wait sdk.Wait) (sdk.Board, error) {
@@ -155,9 +164,25 @@ func (h *Host) Count(_ context.Context, tally sdk.Tally) error {
 		if tally.Details != nil {
 			r.Details = details
 		}
+		if tally.Result != "" {
+			r.Results = append(r.Results, tally.Result)
+		}
 		if h.MaxMoves > 0 && r.Moves >= h.MaxMoves {
 			err = ErrLimit
 		}
 	})
 	return err
+}
+
+// Remember records v, and makes it the Memory that Setup returns.
+func (h *Host) Remember(_ context.Context, v any) error {
+	data, err := json.Marshal(v)
+	if err != nil {
+		return err
+	}
+	if string(data) == "null" {
+		data = nil
+	}
+	h.note(func(r *Record) { r.Memory, h.General.Memory = data, data })
+	return nil
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"path/filepath"
 	"strconv"
 	"sync"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/gridpilot/gridpilot/host/internal/record"
 	"github.com/gridpilot/gridpilot/host/internal/session"
 	"github.com/gridpilot/gridpilot/internal/problem"
+	"github.com/gridpilot/gridpilot/sdk/files"
 )
 
 // A player is one run of "run" or "demo".
@@ -47,6 +49,9 @@ func (a *app) runCommand() *cobra.Command {
 the board and the palette is found at the start. Saving the config during the run swaps the
 solver, its weights and the delays. The monitor page, whose address is printed, shows the run.`,
 	}, func(ctx context.Context, loader *plugin.Loader) error {
+		if data, err := files.DataDir(); err == nil { // a user without a home still gets to play
+			p.options.MemoryDir = filepath.Join(data, "memory")
+		}
 		p.file.Load = func() (*config.Config, error) { return config.Load(loader.Config.Name(), a.sets) }
 		p.options.Reload = func(ctx context.Context) (*plugin.Loader, error) {
 			cfg, err := p.file.Load()

@@ -66,6 +66,12 @@ func (c *converter) note(event session.Event) (entry Entry, ok, vital bool) {
 		c.moves, entry.Counted = e.Total.Moves, &Counted{e.Total.Misses, e.Score}
 	case session.Waiting:
 		entry.Waiting = new(withoutTitles(e.Reason))
+	case session.Clicked:
+		entry.Clicked = &Clicked{e.Button, e.Means}
+	case session.UnknownScreen:
+		entry.Unknown = new(withoutTitles(e.Reason))
+	case session.GameOver:
+		entry.GameOver = &GameOver{e.Number, e.Result}
 	default:
 		return Entry{}, false, false
 	}

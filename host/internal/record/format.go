@@ -54,8 +54,12 @@ type Entry struct {
 	// Readouts are the numbers that the game was given with a board, each time that they change.
 	Readouts *map[string]sdk.Readout `json:"readouts,omitempty"`
 	// Waiting is why play has paused, and empty when it resumes.
-	Waiting *string `json:"waiting,omitempty"`
-	Ended   *Ended  `json:"ended,omitempty"`
+	Waiting *string  `json:"waiting,omitempty"`
+	Clicked *Clicked `json:"clicked,omitempty"`
+	// Unknown is why a screen was taken for an unknown one.
+	Unknown  *string   `json:"unknown_screen,omitempty"`
+	GameOver *GameOver `json:"game_over,omitempty"`
+	Ended    *Ended    `json:"ended,omitempty"`
 }
 
 // At returns the time since the start of the run.
@@ -122,6 +126,18 @@ type Counted struct {
 	Misses int `json:"misses"`
 	// Score is the display's own, if it keeps one.
 	Score map[string]int `json:"score,omitempty"`
+}
+
+// Clicked is one of the config's buttons that was clicked.
+type Clicked struct {
+	Button string     `json:"button"`
+	Means  sdk.Result `json:"means,omitempty"`
+}
+
+// GameOver is the end of one game of the run.
+type GameOver struct {
+	Number int        `json:"number"`
+	Result sdk.Result `json:"result"`
 }
 
 // Ended is the last entry of a run that was not killed.

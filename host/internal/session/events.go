@@ -1,6 +1,7 @@
 package session
 
 import (
+	"image"
 	"time"
 
 	"github.com/gridpilot/gridpilot/host/internal/board"
@@ -75,6 +76,8 @@ type Counted struct {
 	// Moves and Misses were added, and Total is the result.
 	Moves, Misses int
 	Total         Counts
+	// Game is the game that they went to, which may have ended already. Before the first it is zero.
+	Game Game
 	// Score is the display's own, if it keeps one.
 	Score map[string]int
 }
@@ -88,15 +91,40 @@ type Said struct{ Text string }
 // Offered is a kind that was never learnt, and that the config's palette lacks.
 type Offered struct{ policy.Novelty }
 
-func (Saw) event()     {}
-func (Awaited) event() {}
-func (Solved) event()  {}
-func (Shown) event()   {}
-func (Acted) event()   {}
-func (Counted) event() {}
-func (Waiting) event() {}
-func (Said) event()    {}
-func (Offered) event() {}
+// GameOver is a game on the screen that has ended.
+type GameOver struct {
+	Game
+	// Picture shows the game's window, and is nil if that was out of sight. A watcher may keep it,
+	// but not change it.
+	Picture *image.RGBA
+}
+
+// Clicked is one of the config's buttons, by the name of its file, that was clicked.
+type Clicked struct {
+	Button string
+	// Means is empty for a button that ends no game.
+	Means sdk.Result
+}
+
+// UnknownScreen is a screen with neither a board nor a known button. Each is reported once.
+type UnknownScreen struct {
+	// Picture shows the game's window. A watcher may keep it, but not change it.
+	Picture *image.RGBA
+	Reason  string
+}
+
+func (Saw) event()           {}
+func (Awaited) event()       {}
+func (Solved) event()        {}
+func (Shown) event()         {}
+func (Acted) event()         {}
+func (Counted) event()       {}
+func (Waiting) event()       {}
+func (Said) event()          {}
+func (Offered) event()       {}
+func (GameOver) event()      {}
+func (Clicked) event()       {}
+func (UnknownScreen) event() {}
 
 // AddWatcher adds to the watchers of a session that has not begun to play.
 func (s *Session) AddWatcher(w Watcher) { s.options.Watchers = append(s.options.Watchers, w) }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"image"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -31,7 +32,7 @@ func (h *host) Setup(context.Context) (sdk.Setup, error) {
 	defer s.mu.Unlock()
 	return sdk.Setup{
 		Seed: s.seed, DryRun: s.options.DryRun, Think: cfg.Delays.Think, CanRestart: len(cfg.Restart) > 0,
-		Restarts: s.counts.Restarts, Details: s.details,
+		Restarts: s.counts.Restarts, Details: s.details, Memory: s.memory.get(),
 	}, nil
 }
 
@@ -49,6 +50,9 @@ func (h *host) Say(_ context.Context, text string) error {
 }
 
 func (h *host) Count(ctx context.Context, tally sdk.Tally) error {
+	if !slices.Contains([]sdk.Result{"", sdk.Won, sdk.Lost, sdk.Ended}, tally.Result) {
+		return problem.New("this is a fault of the plugin", "a tally has the result %q, which is no sdk.Result", tally.Result)
+	}
 	if tally.Details != nil {
 		details, err := json.Marshal(tally.Details)
 		if err != nil || details[0] != '{' {
@@ -58,8 +62,10 @@ func (h *host) Count(ctx context.Context, tally sdk.Tally) error {
 		h.s.details = details
 		h.s.mu.Unlock()
 	}
-	return h.s.count(ctx, tally.Moves, tally.Misses)
+	return h.s.count(ctx, tally)
 }
+
+func (h *host) Remember(_ context.Context, v any) error { return h.s.memory.set(v) }
 
 func (h *host) Await(ctx context.Context, wait sdk.Wait) (got sdk.Board, err error) {
 	began := time.Now()
@@ -73,6 +79,7 @@ func (h *host) Await(ctx context.Context, wait sdk.Wait) (got sdk.Board, err err
 	if got.Kinds != nil {
 		h.kinds.Store(&got.Kinds)
 	}
+	h.s.games.see(got.Readouts)
 	h.s.emit(Awaited{Board: got, Took: time.Since(began)})
 	return got, nil
 }
@@ -113,6 +120,7 @@ func (h *host) Act(ctx context.Context, gesture sdk.Gesture) error {
 		began := time.Now()
 		err := g.Act(ctx, gesture)
 		if err == nil {
+			h.s.games.act(began)
 			h.s.emit(Acted{Gesture: gesture, Took: time.Since(began)})
 		}
 		return err
@@ -124,7 +132,13 @@ func (h *host) Press(ctx context.Context, text string) error {
 	if err != nil {
 		return err
 	}
-	return h.act(ctx, func(ctx context.Context, g *input.Guard) error { return g.Press(ctx, keys.String()) })
+	return h.act(ctx, func(ctx context.Context, g *input.Guard) error {
+		err := g.Press(ctx, keys.String())
+		if err == nil {
+			h.s.games.act(time.Now())
+		}
+		return err
+	})
 }
 
 func (h *host) Restart(ctx context.Context) error {
@@ -132,5 +146,8 @@ func (h *host) Restart(ctx context.Context) error {
 	if len(cfg.Restart) == 0 {
 		return cfg.Fault(problem.Under("restart", problem.New("add steps such as restart: [{key: ctrl+n}]", "is needed to start a new game")))
 	}
-	return h.act(ctx, func(ctx context.Context, g *input.Guard) error { return g.Restart(ctx, cfg) })
+	return h.act(ctx, func(ctx context.Context, g *input.Guard) error {
+		h.s.cutGame(ctx)
+		return g.Restart(ctx, cfg)
+	})
 }

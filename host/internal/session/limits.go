@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/gridpilot/gridpilot/host/internal/config"
+	"github.com/gridpilot/gridpilot/sdk"
 )
 
 // Hold keeps the run's limits from ending it until release is called, as while the person has
@@ -60,11 +61,15 @@ func (s *Session) add(c Counts) Counts {
 	return s.counts
 }
 
-// count adds moves and misses, and ends the run at limits.moves. It returns why the run has ended, if it has.
-func (s *Session) count(ctx context.Context, moves, misses int) error {
-	total := s.add(Counts{Moves: moves, Misses: misses})
-	if moves != 0 || misses != 0 {
-		s.emit(Counted{Moves: moves, Misses: misses, Total: total, Score: s.noteScore(ctx)})
+// count adds a tally, and ends the run at limits.moves. It returns why the run has ended, if it has.
+func (s *Session) count(ctx context.Context, tally sdk.Tally) error {
+	total := s.add(Counts{Moves: tally.Moves, Misses: tally.Misses})
+	if tally.Moves != 0 || tally.Misses != 0 {
+		game := s.games.count(tally.Moves, tally.Misses)
+		s.emit(Counted{Moves: tally.Moves, Misses: tally.Misses, Total: total, Game: game, Score: s.noteScore(ctx)})
+	}
+	if tally.Result != "" {
+		s.closeGame(ctx, tally.Result, 0)
 	}
 	if limit := s.config().Limits.Moves; limit > 0 && total.Moves >= limit {
 		s.stop(&ending{end: Limit, reason: fmt.Sprintf("the limit of %d moves is reached", limit)})

@@ -2,6 +2,7 @@ package session_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"image"
 	"image/draw"
@@ -32,11 +33,16 @@ func TestMain(m *testing.M) {
 }
 
 // A typist makes its solver's move over and over, and after each types the next of its keys.
+// With a script, it takes that one's steps instead.
 type typist struct {
-	Keys []string `yaml:"keys"`
+	Keys   []string `yaml:"keys"`
+	Script []string `yaml:"script"`
 }
 
 func (g *typist) Run(ctx context.Context, host sdk.Host) (sdk.Outcome, error) {
+	if g.Script != nil {
+		return sdk.Outcome{}, follow(ctx, host, g.Script)
+	}
 	solver, err := host.OpenSolver(ctx, sdk.SolverSection{}, sdk.StandIn)
 	for err == nil || errors.Is(err, sdk.ErrInterrupted) {
 		err = g.turn(ctx, host, solver)
@@ -61,6 +67,47 @@ func (g *typist) turn(ctx context.Context, host sdk.Host, solver sdk.SolverClien
 		g.Keys = g.Keys[1:]
 	}
 	return host.Count(ctx, sdk.Tally{Moves: 1})
+}
+
+// follow takes steps. Any that it does not know is the result of a game.
+func follow(ctx context.Context, host sdk.Host, script []string) error {
+	setup, err := host.Setup(ctx)
+	for _, step := range script {
+		if err != nil {
+			break
+		}
+		switch step {
+		case "act":
+			for err = sdk.ErrInterrupted; errors.Is(err, sdk.ErrInterrupted); {
+				if _, err = host.Await(ctx, sdk.Wait{}); err == nil {
+					err = host.Act(ctx, sdk.Gesture{Cells: []sdk.Cell{{}}})
+				}
+			}
+		case "move":
+			err = host.Count(ctx, sdk.Tally{Moves: 1})
+		case "miss":
+			err = host.Count(ctx, sdk.Tally{Misses: 1})
+		case "restart":
+			err = host.Restart(ctx)
+		case "button": // the test hears this, and ends the game as a button would
+			err = host.Say(ctx, step)
+		case "own":
+			err = host.Count(ctx, sdk.Tally{Details: map[string]string{"games": "mine"}})
+		case "age":
+			var age int
+			_ = json.Unmarshal(setup.Memory, &age)
+			err = errors.Join(host.Remember(ctx, age+1), host.Count(ctx, sdk.Tally{Details: map[string]int{"age": age + 1}}))
+		case "hoard":
+			err = host.Remember(ctx, make([]byte, 1<<16))
+		case "crash":
+			if setup.Restarts == 0 {
+				os.Exit(3)
+			}
+		default:
+			err = host.Count(ctx, sdk.Tally{Result: sdk.Result(step)})
+		}
+	}
+	return err
 }
 
 // A device is a screen with every ability. Its game's window starts without the keyboard, under a

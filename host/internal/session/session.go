@@ -30,6 +30,8 @@ type Options struct {
 	DryRun   bool
 	Log      *slog.Logger
 	Watchers []Watcher
+	// MemoryDir, if set, is the folder in which games' memories last from run to run.
+	MemoryDir string
 	// Reload, if set, reads the config anew. It is called when the file has been saved.
 	Reload func(context.Context) (*plugin.Loader, error)
 }
@@ -45,6 +47,8 @@ type Session struct {
 	gate    gate
 	holds   atomic.Int64
 	reload  reloader
+	games   gameList
+	memory  memory
 	screen  atomic.Pointer[screen] // nil unless the game plays on the screen
 	host    atomic.Pointer[host]   // of the game's current process
 	// background holds the goroutines that end with the run.
@@ -78,10 +82,13 @@ func (s *Session) Play(ctx context.Context) Summary {
 	s.stop(s.play())
 	s.background.Wait()
 	if sc := s.screen.Load(); sc != nil {
+		last := s.ctx // which has ended, so that an urgent stop takes no further look
 		if !s.ending().urgent {
-			s.noteScore(context.WithoutCancel(s.ctx))
+			last = context.WithoutCancel(s.ctx)
+			s.noteScore(last)
 		}
 		sc.pointer.Finish()
+		s.cutGame(last)
 		sc.Close()
 	}
 	s.Loader().Close()
@@ -92,6 +99,9 @@ func (s *Session) Play(ctx context.Context) Summary {
 	summary := Summary{
 		Game: s.Loader().Game.Name, End: end.end, Reason: end.reason, Err: end.err, Counts: s.counts,
 		Seed: s.seed, DryRun: s.options.DryRun, Score: s.score, Took: time.Since(s.began),
+	}
+	if s.screen.Load() != nil {
+		summary.Games, summary.Results = s.games.list()
 	}
 	_ = json.Unmarshal(s.details, &summary.Details) // Count has checked them, if there are any
 	return summary
@@ -113,6 +123,7 @@ func (s *Session) play() *ending {
 	if err != nil {
 		return failure(err)
 	}
+	s.memory.open(s.options, s.config().File(), s.Loader().Game.Name)
 	s.background.Go(s.keepTime)
 	s.background.Go(func() { vitals.Report(s.ctx, s.options.Log) })
 

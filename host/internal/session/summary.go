@@ -38,6 +38,11 @@ type Summary struct {
 	// Score is the display's own, if it keeps one.
 	Score map[string]int `json:"display,omitempty"`
 
+	// Games are the newest of those played on a screen, oldest first, and nil without a screen.
+	// Results counts them all.
+	Games   []Game  `json:"-"`
+	Results Results `json:"-"`
+
 	Took time.Duration `json:"-"`
 	// Details are the game's own keys.
 	Details map[string]json.RawMessage `json:"-"`
@@ -46,12 +51,17 @@ type Summary struct {
 }
 
 // MarshalJSON returns one object with the host's keys, and those of the game's that differ from them.
+// Only "games" is the game's where both have it.
 func (s Summary) MarshalJSON() ([]byte, error) {
 	type plain Summary
+	if s.Details["games"] != nil {
+		s.Games = nil
+	}
 	own, err := json.Marshal(struct {
 		plain
 		Seconds float64 `json:"seconds"`
-	}{plain(s), s.Took.Round(time.Millisecond).Seconds()})
+		Games   []Game  `json:"games,omitzero"`
+	}{plain(s), seconds(s.Took), s.Games})
 	if err != nil {
 		return nil, err
 	}
@@ -66,6 +76,10 @@ func (s Summary) MarshalJSON() ([]byte, error) {
 	}
 	more, err := json.Marshal(details)
 	return append(append(own[:len(own)-1], ','), more[1:]...), err
+}
+
+func seconds(d time.Duration) float64 {
+	return float64(d.Round(time.Millisecond).Milliseconds()) / 1000
 }
 
 // An ending is why a run's context was cancelled.

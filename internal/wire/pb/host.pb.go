@@ -74,13 +74,16 @@ func (BoardState) EnumDescriptor() ([]byte, []int) {
 }
 
 type RunSetup struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Seed          uint64                 `protobuf:"varint,1,opt,name=seed,proto3" json:"seed,omitempty"`
-	DryRun        bool                   `protobuf:"varint,2,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
-	Think         *Span                  `protobuf:"bytes,3,opt,name=think,proto3" json:"think,omitempty"`
-	CanRestart    bool                   `protobuf:"varint,4,opt,name=can_restart,json=canRestart,proto3" json:"can_restart,omitempty"`
-	Restarts      uint32                 `protobuf:"varint,5,opt,name=restarts,proto3" json:"restarts,omitempty"`
-	Details       []byte                 `protobuf:"bytes,6,opt,name=details,proto3" json:"details,omitempty"`
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	Seed       uint64                 `protobuf:"varint,1,opt,name=seed,proto3" json:"seed,omitempty"`
+	DryRun     bool                   `protobuf:"varint,2,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
+	Think      *Span                  `protobuf:"bytes,3,opt,name=think,proto3" json:"think,omitempty"`
+	CanRestart bool                   `protobuf:"varint,4,opt,name=can_restart,json=canRestart,proto3" json:"can_restart,omitempty"`
+	Restarts   uint32                 `protobuf:"varint,5,opt,name=restarts,proto3" json:"restarts,omitempty"`
+	Details    []byte                 `protobuf:"bytes,6,opt,name=details,proto3" json:"details,omitempty"`
+	Buttons    bool                   `protobuf:"varint,7,opt,name=buttons,proto3" json:"buttons,omitempty"`
+	// JSON, or empty.
+	Memory        []byte `protobuf:"bytes,8,opt,name=memory,proto3" json:"memory,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -153,6 +156,20 @@ func (x *RunSetup) GetRestarts() uint32 {
 func (x *RunSetup) GetDetails() []byte {
 	if x != nil {
 		return x.Details
+	}
+	return nil
+}
+
+func (x *RunSetup) GetButtons() bool {
+	if x != nil {
+		return x.Buttons
+	}
+	return false
+}
+
+func (x *RunSetup) GetMemory() []byte {
+	if x != nil {
+		return x.Memory
 	}
 	return nil
 }
@@ -934,7 +951,9 @@ type Tally struct {
 	Moves  int64                  `protobuf:"varint,1,opt,name=moves,proto3" json:"moves,omitempty"`
 	Misses int64                  `protobuf:"varint,2,opt,name=misses,proto3" json:"misses,omitempty"`
 	// A JSON object.
-	Details       []byte `protobuf:"bytes,3,opt,name=details,proto3" json:"details,omitempty"`
+	Details []byte `protobuf:"bytes,3,opt,name=details,proto3" json:"details,omitempty"`
+	// "won", "lost", "ended" or empty.
+	Result        string `protobuf:"bytes,4,opt,name=result,proto3" json:"result,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -990,11 +1009,62 @@ func (x *Tally) GetDetails() []byte {
 	return nil
 }
 
+func (x *Tally) GetResult() string {
+	if x != nil {
+		return x.Result
+	}
+	return ""
+}
+
+type Memory struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Json          []byte                 `protobuf:"bytes,1,opt,name=json,proto3" json:"json,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Memory) Reset() {
+	*x = Memory{}
+	mi := &file_gridpilot_v1_host_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Memory) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Memory) ProtoMessage() {}
+
+func (x *Memory) ProtoReflect() protoreflect.Message {
+	mi := &file_gridpilot_v1_host_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Memory.ProtoReflect.Descriptor instead.
+func (*Memory) Descriptor() ([]byte, []int) {
+	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *Memory) GetJson() []byte {
+	if x != nil {
+		return x.Json
+	}
+	return nil
+}
+
 var File_gridpilot_v1_host_proto protoreflect.FileDescriptor
 
 const file_gridpilot_v1_host_proto_rawDesc = "" +
 	"\n" +
-	"\x17gridpilot/v1/host.proto\x12\fgridpilot.v1\x1a\x18gridpilot/v1/types.proto\"\xb8\x01\n" +
+	"\x17gridpilot/v1/host.proto\x12\fgridpilot.v1\x1a\x18gridpilot/v1/types.proto\"\xea\x01\n" +
 	"\bRunSetup\x12\x12\n" +
 	"\x04seed\x18\x01 \x01(\x04R\x04seed\x12\x17\n" +
 	"\adry_run\x18\x02 \x01(\bR\x06dryRun\x12(\n" +
@@ -1002,7 +1072,9 @@ const file_gridpilot_v1_host_proto_rawDesc = "" +
 	"\vcan_restart\x18\x04 \x01(\bR\n" +
 	"canRestart\x12\x1a\n" +
 	"\brestarts\x18\x05 \x01(\rR\brestarts\x12\x18\n" +
-	"\adetails\x18\x06 \x01(\fR\adetails\"X\n" +
+	"\adetails\x18\x06 \x01(\fR\adetails\x12\x18\n" +
+	"\abuttons\x18\a \x01(\bR\abuttons\x12\x16\n" +
+	"\x06memory\x18\b \x01(\fR\x06memory\"X\n" +
 	"\x04Span\x12'\n" +
 	"\x0fmin_nanoseconds\x18\x01 \x01(\x03R\x0eminNanoseconds\x12'\n" +
 	"\x0fmax_nanoseconds\x18\x02 \x01(\x03R\x0emaxNanoseconds\"\xe6\x02\n" +
@@ -1066,17 +1138,20 @@ const file_gridpilot_v1_host_proto_rawDesc = "" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12(\n" +
 	"\x05value\x18\x02 \x01(\v2\x12.gridpilot.v1.GridR\x05value:\x028\x01\"\x1a\n" +
 	"\x04Text\x12\x12\n" +
-	"\x04text\x18\x01 \x01(\tR\x04text\"O\n" +
+	"\x04text\x18\x01 \x01(\tR\x04text\"g\n" +
 	"\x05Tally\x12\x14\n" +
 	"\x05moves\x18\x01 \x01(\x03R\x05moves\x12\x16\n" +
 	"\x06misses\x18\x02 \x01(\x03R\x06misses\x12\x18\n" +
-	"\adetails\x18\x03 \x01(\fR\adetails*q\n" +
+	"\adetails\x18\x03 \x01(\fR\adetails\x12\x16\n" +
+	"\x06result\x18\x04 \x01(\tR\x06result\"\x1c\n" +
+	"\x06Memory\x12\x12\n" +
+	"\x04json\x18\x01 \x01(\fR\x04json*q\n" +
 	"\n" +
 	"BoardState\x12\x17\n" +
 	"\x13BOARD_STATE_AT_REST\x10\x00\x12\x16\n" +
 	"\x12BOARD_STATE_MOVING\x10\x01\x12\x1a\n" +
 	"\x16BOARD_STATE_UNREADABLE\x10\x02\x12\x16\n" +
-	"\x12BOARD_STATE_DIALOG\x10\x032\xcc\x05\n" +
+	"\x12BOARD_STATE_DIALOG\x10\x032\x83\x06\n" +
 	"\x04Host\x124\n" +
 	"\x05Setup\x12\x13.gridpilot.v1.Empty\x1a\x16.gridpilot.v1.RunSetup\x120\n" +
 	"\x05Await\x12\x12.gridpilot.v1.Wait\x1a\x13.gridpilot.v1.Board\x123\n" +
@@ -1091,7 +1166,8 @@ const file_gridpilot_v1_host_proto_rawDesc = "" +
 	"\vCloseSolver\x12\x16.gridpilot.v1.SolverId\x1a\x13.gridpilot.v1.Empty\x12/\n" +
 	"\x04Show\x12\x12.gridpilot.v1.View\x1a\x13.gridpilot.v1.Empty\x12.\n" +
 	"\x03Say\x12\x12.gridpilot.v1.Text\x1a\x13.gridpilot.v1.Empty\x121\n" +
-	"\x05Count\x12\x13.gridpilot.v1.Tally\x1a\x13.gridpilot.v1.EmptyB1Z/github.com/gridpilot/gridpilot/internal/wire/pbb\x06proto3"
+	"\x05Count\x12\x13.gridpilot.v1.Tally\x1a\x13.gridpilot.v1.Empty\x125\n" +
+	"\bRemember\x12\x14.gridpilot.v1.Memory\x1a\x13.gridpilot.v1.EmptyB1Z/github.com/gridpilot/gridpilot/internal/wire/pbb\x06proto3"
 
 var (
 	file_gridpilot_v1_host_proto_rawDescOnce sync.Once
@@ -1106,7 +1182,7 @@ func file_gridpilot_v1_host_proto_rawDescGZIP() []byte {
 }
 
 var file_gridpilot_v1_host_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_gridpilot_v1_host_proto_msgTypes = make([]protoimpl.MessageInfo, 19)
+var file_gridpilot_v1_host_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
 var file_gridpilot_v1_host_proto_goTypes = []any{
 	(BoardState)(0),           // 0: gridpilot.v1.BoardState
 	(*RunSetup)(nil),          // 1: gridpilot.v1.RunSetup
@@ -1124,73 +1200,76 @@ var file_gridpilot_v1_host_proto_goTypes = []any{
 	(*View)(nil),              // 13: gridpilot.v1.View
 	(*Text)(nil),              // 14: gridpilot.v1.Text
 	(*Tally)(nil),             // 15: gridpilot.v1.Tally
-	nil,                       // 16: gridpilot.v1.Wait.UnlikeLayersEntry
-	nil,                       // 17: gridpilot.v1.Board.LayersEntry
-	nil,                       // 18: gridpilot.v1.Board.ReadoutsEntry
-	nil,                       // 19: gridpilot.v1.View.LayersEntry
-	(*Grid)(nil),              // 20: gridpilot.v1.Grid
-	(*Kind)(nil),              // 21: gridpilot.v1.Kind
-	(*Point)(nil),             // 22: gridpilot.v1.Point
-	(*Section)(nil),           // 23: gridpilot.v1.Section
-	(*Position)(nil),          // 24: gridpilot.v1.Position
-	(*Budget)(nil),            // 25: gridpilot.v1.Budget
-	(*Moves)(nil),             // 26: gridpilot.v1.Moves
-	(*Empty)(nil),             // 27: gridpilot.v1.Empty
-	(*Chord)(nil),             // 28: gridpilot.v1.Chord
-	(*Image)(nil),             // 29: gridpilot.v1.Image
+	(*Memory)(nil),            // 16: gridpilot.v1.Memory
+	nil,                       // 17: gridpilot.v1.Wait.UnlikeLayersEntry
+	nil,                       // 18: gridpilot.v1.Board.LayersEntry
+	nil,                       // 19: gridpilot.v1.Board.ReadoutsEntry
+	nil,                       // 20: gridpilot.v1.View.LayersEntry
+	(*Grid)(nil),              // 21: gridpilot.v1.Grid
+	(*Kind)(nil),              // 22: gridpilot.v1.Kind
+	(*Point)(nil),             // 23: gridpilot.v1.Point
+	(*Section)(nil),           // 24: gridpilot.v1.Section
+	(*Position)(nil),          // 25: gridpilot.v1.Position
+	(*Budget)(nil),            // 26: gridpilot.v1.Budget
+	(*Moves)(nil),             // 27: gridpilot.v1.Moves
+	(*Empty)(nil),             // 28: gridpilot.v1.Empty
+	(*Chord)(nil),             // 29: gridpilot.v1.Chord
+	(*Image)(nil),             // 30: gridpilot.v1.Image
 }
 var file_gridpilot_v1_host_proto_depIdxs = []int32{
 	2,  // 0: gridpilot.v1.RunSetup.think:type_name -> gridpilot.v1.Span
-	20, // 1: gridpilot.v1.Wait.unlike:type_name -> gridpilot.v1.Grid
-	20, // 2: gridpilot.v1.Wait.expect:type_name -> gridpilot.v1.Grid
-	16, // 3: gridpilot.v1.Wait.unlike_layers:type_name -> gridpilot.v1.Wait.UnlikeLayersEntry
-	20, // 4: gridpilot.v1.Board.grid:type_name -> gridpilot.v1.Grid
-	21, // 5: gridpilot.v1.Board.kinds:type_name -> gridpilot.v1.Kind
+	21, // 1: gridpilot.v1.Wait.unlike:type_name -> gridpilot.v1.Grid
+	21, // 2: gridpilot.v1.Wait.expect:type_name -> gridpilot.v1.Grid
+	17, // 3: gridpilot.v1.Wait.unlike_layers:type_name -> gridpilot.v1.Wait.UnlikeLayersEntry
+	21, // 4: gridpilot.v1.Board.grid:type_name -> gridpilot.v1.Grid
+	22, // 5: gridpilot.v1.Board.kinds:type_name -> gridpilot.v1.Kind
 	0,  // 6: gridpilot.v1.Board.state:type_name -> gridpilot.v1.BoardState
-	17, // 7: gridpilot.v1.Board.layers:type_name -> gridpilot.v1.Board.LayersEntry
-	18, // 8: gridpilot.v1.Board.readouts:type_name -> gridpilot.v1.Board.ReadoutsEntry
-	22, // 9: gridpilot.v1.Gesture.cells:type_name -> gridpilot.v1.Point
-	23, // 10: gridpilot.v1.OpenSolverRequest.section:type_name -> gridpilot.v1.Section
+	18, // 7: gridpilot.v1.Board.layers:type_name -> gridpilot.v1.Board.LayersEntry
+	19, // 8: gridpilot.v1.Board.readouts:type_name -> gridpilot.v1.Board.ReadoutsEntry
+	23, // 9: gridpilot.v1.Gesture.cells:type_name -> gridpilot.v1.Point
+	24, // 10: gridpilot.v1.OpenSolverRequest.section:type_name -> gridpilot.v1.Section
 	10, // 11: gridpilot.v1.OpenedSolver.solver:type_name -> gridpilot.v1.SolverId
 	10, // 12: gridpilot.v1.AskRequest.solver:type_name -> gridpilot.v1.SolverId
-	24, // 13: gridpilot.v1.AskRequest.position:type_name -> gridpilot.v1.Position
-	25, // 14: gridpilot.v1.AskRequest.budget:type_name -> gridpilot.v1.Budget
-	20, // 15: gridpilot.v1.View.grid:type_name -> gridpilot.v1.Grid
-	21, // 16: gridpilot.v1.View.kinds:type_name -> gridpilot.v1.Kind
-	26, // 17: gridpilot.v1.View.moves:type_name -> gridpilot.v1.Moves
-	19, // 18: gridpilot.v1.View.layers:type_name -> gridpilot.v1.View.LayersEntry
-	20, // 19: gridpilot.v1.Wait.UnlikeLayersEntry.value:type_name -> gridpilot.v1.Grid
-	20, // 20: gridpilot.v1.Board.LayersEntry.value:type_name -> gridpilot.v1.Grid
+	25, // 13: gridpilot.v1.AskRequest.position:type_name -> gridpilot.v1.Position
+	26, // 14: gridpilot.v1.AskRequest.budget:type_name -> gridpilot.v1.Budget
+	21, // 15: gridpilot.v1.View.grid:type_name -> gridpilot.v1.Grid
+	22, // 16: gridpilot.v1.View.kinds:type_name -> gridpilot.v1.Kind
+	27, // 17: gridpilot.v1.View.moves:type_name -> gridpilot.v1.Moves
+	20, // 18: gridpilot.v1.View.layers:type_name -> gridpilot.v1.View.LayersEntry
+	21, // 19: gridpilot.v1.Wait.UnlikeLayersEntry.value:type_name -> gridpilot.v1.Grid
+	21, // 20: gridpilot.v1.Board.LayersEntry.value:type_name -> gridpilot.v1.Grid
 	5,  // 21: gridpilot.v1.Board.ReadoutsEntry.value:type_name -> gridpilot.v1.Readout
-	20, // 22: gridpilot.v1.View.LayersEntry.value:type_name -> gridpilot.v1.Grid
-	27, // 23: gridpilot.v1.Host.Setup:input_type -> gridpilot.v1.Empty
+	21, // 22: gridpilot.v1.View.LayersEntry.value:type_name -> gridpilot.v1.Grid
+	28, // 23: gridpilot.v1.Host.Setup:input_type -> gridpilot.v1.Empty
 	3,  // 24: gridpilot.v1.Host.Await:input_type -> gridpilot.v1.Wait
-	27, // 25: gridpilot.v1.Host.Capture:input_type -> gridpilot.v1.Empty
+	28, // 25: gridpilot.v1.Host.Capture:input_type -> gridpilot.v1.Empty
 	6,  // 26: gridpilot.v1.Host.Act:input_type -> gridpilot.v1.Gesture
-	28, // 27: gridpilot.v1.Host.Press:input_type -> gridpilot.v1.Chord
-	27, // 28: gridpilot.v1.Host.Restart:input_type -> gridpilot.v1.Empty
-	27, // 29: gridpilot.v1.Host.Solvers:input_type -> gridpilot.v1.Empty
+	29, // 27: gridpilot.v1.Host.Press:input_type -> gridpilot.v1.Chord
+	28, // 28: gridpilot.v1.Host.Restart:input_type -> gridpilot.v1.Empty
+	28, // 29: gridpilot.v1.Host.Solvers:input_type -> gridpilot.v1.Empty
 	9,  // 30: gridpilot.v1.Host.OpenSolver:input_type -> gridpilot.v1.OpenSolverRequest
 	12, // 31: gridpilot.v1.Host.Solve:input_type -> gridpilot.v1.AskRequest
 	10, // 32: gridpilot.v1.Host.CloseSolver:input_type -> gridpilot.v1.SolverId
 	13, // 33: gridpilot.v1.Host.Show:input_type -> gridpilot.v1.View
 	14, // 34: gridpilot.v1.Host.Say:input_type -> gridpilot.v1.Text
 	15, // 35: gridpilot.v1.Host.Count:input_type -> gridpilot.v1.Tally
-	1,  // 36: gridpilot.v1.Host.Setup:output_type -> gridpilot.v1.RunSetup
-	4,  // 37: gridpilot.v1.Host.Await:output_type -> gridpilot.v1.Board
-	29, // 38: gridpilot.v1.Host.Capture:output_type -> gridpilot.v1.Image
-	7,  // 39: gridpilot.v1.Host.Act:output_type -> gridpilot.v1.Acted
-	7,  // 40: gridpilot.v1.Host.Press:output_type -> gridpilot.v1.Acted
-	7,  // 41: gridpilot.v1.Host.Restart:output_type -> gridpilot.v1.Acted
-	8,  // 42: gridpilot.v1.Host.Solvers:output_type -> gridpilot.v1.SolverNames
-	11, // 43: gridpilot.v1.Host.OpenSolver:output_type -> gridpilot.v1.OpenedSolver
-	26, // 44: gridpilot.v1.Host.Solve:output_type -> gridpilot.v1.Moves
-	27, // 45: gridpilot.v1.Host.CloseSolver:output_type -> gridpilot.v1.Empty
-	27, // 46: gridpilot.v1.Host.Show:output_type -> gridpilot.v1.Empty
-	27, // 47: gridpilot.v1.Host.Say:output_type -> gridpilot.v1.Empty
-	27, // 48: gridpilot.v1.Host.Count:output_type -> gridpilot.v1.Empty
-	36, // [36:49] is the sub-list for method output_type
-	23, // [23:36] is the sub-list for method input_type
+	16, // 36: gridpilot.v1.Host.Remember:input_type -> gridpilot.v1.Memory
+	1,  // 37: gridpilot.v1.Host.Setup:output_type -> gridpilot.v1.RunSetup
+	4,  // 38: gridpilot.v1.Host.Await:output_type -> gridpilot.v1.Board
+	30, // 39: gridpilot.v1.Host.Capture:output_type -> gridpilot.v1.Image
+	7,  // 40: gridpilot.v1.Host.Act:output_type -> gridpilot.v1.Acted
+	7,  // 41: gridpilot.v1.Host.Press:output_type -> gridpilot.v1.Acted
+	7,  // 42: gridpilot.v1.Host.Restart:output_type -> gridpilot.v1.Acted
+	8,  // 43: gridpilot.v1.Host.Solvers:output_type -> gridpilot.v1.SolverNames
+	11, // 44: gridpilot.v1.Host.OpenSolver:output_type -> gridpilot.v1.OpenedSolver
+	27, // 45: gridpilot.v1.Host.Solve:output_type -> gridpilot.v1.Moves
+	28, // 46: gridpilot.v1.Host.CloseSolver:output_type -> gridpilot.v1.Empty
+	28, // 47: gridpilot.v1.Host.Show:output_type -> gridpilot.v1.Empty
+	28, // 48: gridpilot.v1.Host.Say:output_type -> gridpilot.v1.Empty
+	28, // 49: gridpilot.v1.Host.Count:output_type -> gridpilot.v1.Empty
+	28, // 50: gridpilot.v1.Host.Remember:output_type -> gridpilot.v1.Empty
+	37, // [37:51] is the sub-list for method output_type
+	23, // [23:37] is the sub-list for method input_type
 	23, // [23:23] is the sub-list for extension type_name
 	23, // [23:23] is the sub-list for extension extendee
 	0,  // [0:23] is the sub-list for field type_name
@@ -1208,7 +1287,7 @@ func file_gridpilot_v1_host_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_gridpilot_v1_host_proto_rawDesc), len(file_gridpilot_v1_host_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   19,
+			NumMessages:   20,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -32,6 +32,7 @@ const (
 	Host_Show_FullMethodName        = "/gridpilot.v1.Host/Show"
 	Host_Say_FullMethodName         = "/gridpilot.v1.Host/Say"
 	Host_Count_FullMethodName       = "/gridpilot.v1.Host/Count"
+	Host_Remember_FullMethodName    = "/gridpilot.v1.Host/Remember"
 )
 
 // HostClient is the client API for Host service.
@@ -53,6 +54,7 @@ type HostClient interface {
 	Show(ctx context.Context, in *View, opts ...grpc.CallOption) (*Empty, error)
 	Say(ctx context.Context, in *Text, opts ...grpc.CallOption) (*Empty, error)
 	Count(ctx context.Context, in *Tally, opts ...grpc.CallOption) (*Empty, error)
+	Remember(ctx context.Context, in *Memory, opts ...grpc.CallOption) (*Empty, error)
 }
 
 type hostClient struct {
@@ -193,6 +195,16 @@ func (c *hostClient) Count(ctx context.Context, in *Tally, opts ...grpc.CallOpti
 	return out, nil
 }
 
+func (c *hostClient) Remember(ctx context.Context, in *Memory, opts ...grpc.CallOption) (*Empty, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Empty)
+	err := c.cc.Invoke(ctx, Host_Remember_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // HostServer is the server API for Host service.
 // All implementations must embed UnimplementedHostServer
 // for forward compatibility.
@@ -212,6 +224,7 @@ type HostServer interface {
 	Show(context.Context, *View) (*Empty, error)
 	Say(context.Context, *Text) (*Empty, error)
 	Count(context.Context, *Tally) (*Empty, error)
+	Remember(context.Context, *Memory) (*Empty, error)
 	mustEmbedUnimplementedHostServer()
 }
 
@@ -260,6 +273,9 @@ func (UnimplementedHostServer) Say(context.Context, *Text) (*Empty, error) {
 }
 func (UnimplementedHostServer) Count(context.Context, *Tally) (*Empty, error) {
 	return nil, status.Error(codes.Unimplemented, "method Count not implemented")
+}
+func (UnimplementedHostServer) Remember(context.Context, *Memory) (*Empty, error) {
+	return nil, status.Error(codes.Unimplemented, "method Remember not implemented")
 }
 func (UnimplementedHostServer) mustEmbedUnimplementedHostServer() {}
 func (UnimplementedHostServer) testEmbeddedByValue()              {}
@@ -516,6 +532,24 @@ func _Host_Count_Handler(srv interface{}, ctx context.Context, dec func(interfac
 	return interceptor(ctx, in, info, handler)
 }
 
+func _Host_Remember_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(Memory)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(HostServer).Remember(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Host_Remember_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(HostServer).Remember(ctx, req.(*Memory))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // Host_ServiceDesc is the grpc.ServiceDesc for Host service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -574,6 +608,10 @@ var Host_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Count",
 			Handler:    _Host_Count_Handler,
+		},
+		{
+			MethodName: "Remember",
+			Handler:    _Host_Remember_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

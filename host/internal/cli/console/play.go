@@ -48,6 +48,15 @@ func (p *Play) Watch(event session.Event) {
 	case session.Waiting:
 		p.object(map[string]any{"event": "waiting", "reason": e.Reason})
 		p.update(func() { p.wait(e.Reason) })
+	case session.GameOver:
+		p.c.Printf("%s %s", clock(), gameLine(e.Game))
+		p.object(map[string]any{"event": "game", "game": e.Game})
+	case session.Clicked:
+		p.c.Printf("%s clicked %s", clock(), oneLine(e.Button))
+		p.object(map[string]any{"event": "button", "button": e.Button, "means": e.Means})
+	case session.UnknownScreen:
+		p.c.Printf("%s an unknown screen: %s", clock(), oneLine(e.Reason))
+		p.object(map[string]any{"event": "unknown-screen", "reason": e.Reason})
 	case session.Shown:
 		p.update(func() { p.show(e.View) })
 	case session.Counted:
@@ -159,6 +168,17 @@ func figures(score map[string]int) string {
 	return strings.Join(parts, ", ")
 }
 
+// gameLine words the end of a game.
+func gameLine(g session.Game) string {
+	line := fmt.Sprintf("game %d %s: %s, %s in %v", g.Number, g.Result, counted(g.Moves, "move", "moves"), counted(g.Misses, "miss", "misses"), g.Took.Round(100*time.Millisecond))
+	separator := "; "
+	for _, name := range slices.Sorted(maps.Keys(g.Readouts)) {
+		line += fmt.Sprintf("%s%s %v", separator, oneLine(name), g.Readouts[name])
+		separator = ", "
+	}
+	return line
+}
+
 func (p *Play) drawPanel() {
 	totals := fmt.Sprintf("moves %d, misses %d", p.counted.Total.Moves, p.counted.Total.Misses)
 	if len(p.counted.Score) > 0 {
@@ -207,6 +227,9 @@ func (p *Play) End(summary session.Summary) error {
 	}
 	if summary.Restarts > 0 {
 		line += "; " + counted(summary.Restarts, "restart", "restarts") + " of the plugin"
+	}
+	if r := summary.Results; r.Total() > 0 && summary.Details["games"] == nil {
+		end += fmt.Sprintf("\n%s: %d won, %d lost, %d ended", counted(r.Total(), "game", "games"), r.Won, r.Lost, r.Ended)
 	}
 	p.c.Printf("%s\n%s; seed %d", end, line, summary.Seed)
 	return nil

@@ -88,7 +88,10 @@ func (h *hostServer) watch(ctx context.Context, p *Process, patience func() time
 
 func (h *hostServer) Setup(ctx context.Context, _ *pb.Empty) (*pb.RunSetup, error) {
 	s, err := h.host.Setup(ctx)
-	reply := &pb.RunSetup{Seed: s.Seed, DryRun: s.DryRun, CanRestart: s.CanRestart, Restarts: uint32(s.Restarts), Details: s.Details}
+	reply := &pb.RunSetup{
+		Seed: s.Seed, DryRun: s.DryRun, CanRestart: s.CanRestart, Buttons: s.Buttons,
+		Restarts: uint32(s.Restarts), Details: s.Details, Memory: s.Memory,
+	}
 	if s.Think != nil {
 		reply.Think = &pb.Span{MinNanoseconds: int64(s.Think.Min), MaxNanoseconds: int64(s.Think.Max)}
 	}
@@ -150,11 +153,15 @@ func (h *hostServer) Say(ctx context.Context, req *pb.Text) (*pb.Empty, error) {
 }
 
 func (h *hostServer) Count(ctx context.Context, req *pb.Tally) (*pb.Empty, error) {
-	tally := sdk.Tally{Moves: int(req.GetMoves()), Misses: int(req.GetMisses())}
+	tally := sdk.Tally{Moves: int(req.GetMoves()), Misses: int(req.GetMisses()), Result: sdk.Result(req.GetResult())}
 	if len(req.GetDetails()) > 0 {
 		tally.Details = json.RawMessage(req.GetDetails())
 	}
 	return &pb.Empty{}, h.host.Count(ctx, tally)
+}
+
+func (h *hostServer) Remember(ctx context.Context, req *pb.Memory) (*pb.Empty, error) {
+	return &pb.Empty{}, h.host.Remember(ctx, json.RawMessage(req.GetJson()))
 }
 
 func (h *hostServer) Solvers(ctx context.Context, _ *pb.Empty) (*pb.SolverNames, error) {
