@@ -17,20 +17,27 @@ type Display struct {
 	// New returns a pointer to a struct whose tagged fields are the display's settings, set
 	// to their defaults. The keys "use", "path", "args" and "window" belong to the host.
 	New func() Screen
+	// Probe, if set, tells "gridpilot doctor" whether this machine has what the display needs:
+	// a few words on what it found, or an error that says what is missing. It changes nothing.
+	Probe func(ctx context.Context) (found string, err error)
 }
 
 // A Screen is one opened display. Capture and pointer share one coordinate system, in pixels.
 // Its methods must be safe for concurrent use. It may also be a [Validator], a [Starter] or an
 // [io.Closer], and may have any of these abilities: [MonitorLister], [BufferCapturer],
-// [HitTester], [Focuser], [KeyWatcher] and [Scorekeeper].
+// [HitTester], [Focuser], [KeyWatcher], [Steerable] and [Scorekeeper].
 //
 // An error that wraps [ErrAway] pauses the run. Any other ends it.
 type Screen interface {
 	// Bounds returns the rectangle that can be captured. It may reach below zero.
 	Bounds(ctx context.Context) (image.Rectangle, error)
 	// Capture returns a picture whose bounds are r, which lies within Bounds. The caller keeps it.
+	// The host takes two equal pictures for a screen that stands still, so a slow display waits
+	// for a new frame rather than repeat an old one. The host's waits follow that pace.
 	Capture(ctx context.Context, r image.Rectangle) (*image.RGBA, error)
 	// Windows lists the windows, topmost first. A display without windows returns none.
+	// The host calls it before each look and each press, so [ErrAway] from here alone holds play
+	// while something other than the game is on show, and still lets the person see and steer.
 	Windows(ctx context.Context) ([]Window, error)
 	// Pointer returns where the pointer is. Anywhere but where MoveTo put it means that the
 	// person has moved it.
@@ -86,8 +93,9 @@ type BufferCapturer interface {
 
 // A HitTester is a [Screen] that can tell where a click would really go.
 type HitTester interface {
-	// WindowAt is called before each press, with the pointer at p. It returns the ID of the
-	// window that would get the press, even one that Windows does not list, or zero for none.
+	// WindowAt is called before each press of play, with the pointer at p, and never for a press
+	// of the person's. It returns the ID of the window that would get the press, even one that
+	// Windows does not list, or zero for none.
 	WindowAt(ctx context.Context, p image.Point) (uint64, error)
 }
 
@@ -103,6 +111,17 @@ type KeyWatcher interface {
 	// WatchKey returns a channel that receives whenever the chord is typed, in any window and
 	// whatever else is held down. ctx bounds only the call: the watch lasts until the screen closes.
 	WatchKey(ctx context.Context, chord string) (<-chan struct{}, error)
+}
+
+// A Steerable is a [Screen] that may be out of the person's sight or reach. The monitor page shows
+// all of it, and passes on what the person does there, unguarded: clicks and drags through MoveTo
+// and Button, keys through Press, and the rest through these methods. A run on it waits for the
+// person to bring up a first board.
+type Steerable interface {
+	// Type enters text where the keyboard's focus is.
+	Type(ctx context.Context, text string) error
+	// Scroll scrolls what is under the pointer by notches of a wheel. Above zero is down.
+	Scroll(ctx context.Context, notches int) error
 }
 
 // A Scorekeeper is a [Screen] that is a game itself, and so knows the true score.

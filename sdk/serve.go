@@ -144,7 +144,11 @@ func (s *server) Open(_ context.Context, req *pb.OpenRequest) (*pb.Opened, error
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.instance = instance
-	return &pb.Opened{Settings: values, Screen: plan.Screen, Restart: plan.Restart, Solvers: wire.Map(plan.Solvers, SolverSection.message)}, nil
+	_, steerable := instance.(Steerable)
+	return &pb.Opened{
+		Settings: values, Steerable: steerable,
+		Screen: plan.Screen, Restart: plan.Restart, Solvers: wire.Map(plan.Solvers, SolverSection.message),
+	}, nil
 }
 
 func (s *server) Start(ctx context.Context, req *pb.StartRequest) (*pb.Empty, error) {

@@ -21,6 +21,16 @@ func (d Display) create() any {
 	return d.New()
 }
 
+func (s *server) Probe(ctx context.Context, req *pb.ProbeRequest) (*pb.Probed, error) {
+	if i := int(req.GetIndex()); i < len(s.parts) {
+		if d, ok := s.parts[i].(Display); ok && d.Probe != nil {
+			found, err := d.Probe(ctx)
+			return &pb.Probed{Found: wire.Clean(found)}, err
+		}
+	}
+	return nil, errors.ErrUnsupported
+}
+
 type displayServer struct {
 	pb.UnimplementedDisplayServer
 	life *server
@@ -134,6 +144,14 @@ func (s *displayServer) WindowAt(ctx context.Context, p *pb.Point) (*pb.WindowId
 
 func (s *displayServer) Focus(ctx context.Context, window *pb.WindowId) (*pb.Empty, error) {
 	return &pb.Empty{}, withAbility(s, func(focuser Focuser) error { return focuser.Focus(ctx, window.GetId()) })
+}
+
+func (s *displayServer) Type(ctx context.Context, req *pb.TypeRequest) (*pb.Empty, error) {
+	return &pb.Empty{}, withAbility(s, func(screen Steerable) error { return screen.Type(ctx, req.GetText()) })
+}
+
+func (s *displayServer) Scroll(ctx context.Context, req *pb.ScrollRequest) (*pb.Empty, error) {
+	return &pb.Empty{}, withAbility(s, func(screen Steerable) error { return screen.Scroll(ctx, int(req.GetNotches())) })
 }
 
 func (s *displayServer) CaptureInto(req *pb.Rect, stream pb.Display_CaptureIntoServer) error {

@@ -25,6 +25,12 @@ func IsStill(screen sdk.Screen) bool {
 	return still
 }
 
+// IsSteerable reports whether the person may need the monitor page to see a screen and work it.
+func IsSteerable(screen sdk.Screen) bool {
+	_, steerable := screen.(sdk.Steerable)
+	return steerable
+}
+
 // Monitors returns the rectangles that can be captured.
 func Monitors(ctx context.Context, screen sdk.Screen) ([]image.Rectangle, error) {
 	if lister, ok := screen.(sdk.MonitorLister); ok {

@@ -13,42 +13,51 @@ import (
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-// closeTime is how long a display plugin may take to clean up.
-const closeTime = time.Second
+// closeTime is how long a display plugin may take to clean up, as for a browser to save its profile.
+const closeTime = 5 * time.Second
 
 // A screen is a display in a plugin. While that is being restarted, it is [sdk.ErrAway].
 type screen struct {
 	remote.Screen
 	supervisor *Supervisor[*remote.Process]
 
-	mu      sync.Mutex
-	started time.Time
-	watches map[chan struct{}]string // chords, which each new process is told to watch
+	mu        sync.Mutex
+	started   time.Time
+	steerable bool
+	watches   map[chan struct{}]string // chords, which each new process is told to watch
 }
 
 func (l *Loader) superviseDisplay(ctx context.Context, part remote.Part, seed uint64) (_ display.Screen, err error) {
 	s := &screen{watches: map[chan struct{}]string{}}
 	s.With = s.call
 	s.supervisor, err = Supervise(ctx, func(ctx context.Context) (*remote.Process, error) {
-		process, _, err := l.open(ctx, part, l.Config.Display)
+		process, opened, err := l.open(ctx, part, l.Config.Display)
 		if err == nil {
 			err = start(ctx, process, l.Config.Display, seed)
 		}
 		if err == nil {
-			err = s.adopt(ctx, process)
+			err = s.adopt(ctx, process, opened)
 		}
 		return process, err
 	}, false, l.log)
 	if err != nil {
 		return nil, err
 	}
+	if s.steerable {
+		return steerableScreen{s, remote.Steering{Of: &s.Screen}}, nil
+	}
 	return s, nil
 }
 
+type steerableScreen struct {
+	*screen
+	sdk.Steerable
+}
+
 // adopt gives a new process the watches of the last, or kills it.
-func (s *screen) adopt(ctx context.Context, process *remote.Process) error {
+func (s *screen) adopt(ctx context.Context, process *remote.Process, opened remote.Opened) error {
 	s.mu.Lock()
-	s.started = time.Now()
+	s.started, s.steerable = time.Now(), opened.Steerable
 	watches := maps.Clone(s.watches)
 	s.mu.Unlock()
 	for pressed, chord := range watches {

@@ -389,9 +389,11 @@ type Opened struct {
 	// A JSON object of the settings, defaults included.
 	Settings []byte `protobuf:"bytes,1,opt,name=settings,proto3" json:"settings,omitempty"`
 	// Of a game.
-	Screen        bool       `protobuf:"varint,2,opt,name=screen,proto3" json:"screen,omitempty"`
-	Solvers       []*Section `protobuf:"bytes,3,rep,name=solvers,proto3" json:"solvers,omitempty"`
-	Restart       bool       `protobuf:"varint,4,opt,name=restart,proto3" json:"restart,omitempty"`
+	Screen  bool       `protobuf:"varint,2,opt,name=screen,proto3" json:"screen,omitempty"`
+	Solvers []*Section `protobuf:"bytes,3,rep,name=solvers,proto3" json:"solvers,omitempty"`
+	Restart bool       `protobuf:"varint,4,opt,name=restart,proto3" json:"restart,omitempty"`
+	// Of a display.
+	Steerable     bool `protobuf:"varint,5,opt,name=steerable,proto3" json:"steerable,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -454,6 +456,102 @@ func (x *Opened) GetRestart() bool {
 	return false
 }
 
+func (x *Opened) GetSteerable() bool {
+	if x != nil {
+		return x.Steerable
+	}
+	return false
+}
+
+type ProbeRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The part's place in the answer to Describe.
+	Index         uint32 `protobuf:"varint,1,opt,name=index,proto3" json:"index,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ProbeRequest) Reset() {
+	*x = ProbeRequest{}
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ProbeRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ProbeRequest) ProtoMessage() {}
+
+func (x *ProbeRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ProbeRequest.ProtoReflect.Descriptor instead.
+func (*ProbeRequest) Descriptor() ([]byte, []int) {
+	return file_gridpilot_v1_plugin_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *ProbeRequest) GetIndex() uint32 {
+	if x != nil {
+		return x.Index
+	}
+	return 0
+}
+
+type Probed struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Found         string                 `protobuf:"bytes,1,opt,name=found,proto3" json:"found,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Probed) Reset() {
+	*x = Probed{}
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Probed) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Probed) ProtoMessage() {}
+
+func (x *Probed) ProtoReflect() protoreflect.Message {
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Probed.ProtoReflect.Descriptor instead.
+func (*Probed) Descriptor() ([]byte, []int) {
+	return file_gridpilot_v1_plugin_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Probed) GetFound() string {
+	if x != nil {
+		return x.Found
+	}
+	return ""
+}
+
 type StartRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Seed          uint64                 `protobuf:"varint,1,opt,name=seed,proto3" json:"seed,omitempty"`
@@ -463,7 +561,7 @@ type StartRequest struct {
 
 func (x *StartRequest) Reset() {
 	*x = StartRequest{}
-	mi := &file_gridpilot_v1_plugin_proto_msgTypes[5]
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -475,7 +573,7 @@ func (x *StartRequest) String() string {
 func (*StartRequest) ProtoMessage() {}
 
 func (x *StartRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_plugin_proto_msgTypes[5]
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -488,7 +586,7 @@ func (x *StartRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StartRequest.ProtoReflect.Descriptor instead.
 func (*StartRequest) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_plugin_proto_rawDescGZIP(), []int{5}
+	return file_gridpilot_v1_plugin_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *StartRequest) GetSeed() uint64 {
@@ -508,7 +606,7 @@ type RunRequest struct {
 
 func (x *RunRequest) Reset() {
 	*x = RunRequest{}
-	mi := &file_gridpilot_v1_plugin_proto_msgTypes[6]
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -520,7 +618,7 @@ func (x *RunRequest) String() string {
 func (*RunRequest) ProtoMessage() {}
 
 func (x *RunRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_plugin_proto_msgTypes[6]
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -533,7 +631,7 @@ func (x *RunRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunRequest.ProtoReflect.Descriptor instead.
 func (*RunRequest) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_plugin_proto_rawDescGZIP(), []int{6}
+	return file_gridpilot_v1_plugin_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *RunRequest) GetHostId() uint32 {
@@ -553,7 +651,7 @@ type Outcome struct {
 
 func (x *Outcome) Reset() {
 	*x = Outcome{}
-	mi := &file_gridpilot_v1_plugin_proto_msgTypes[7]
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -565,7 +663,7 @@ func (x *Outcome) String() string {
 func (*Outcome) ProtoMessage() {}
 
 func (x *Outcome) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_plugin_proto_msgTypes[7]
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -578,7 +676,7 @@ func (x *Outcome) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Outcome.ProtoReflect.Descriptor instead.
 func (*Outcome) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_plugin_proto_rawDescGZIP(), []int{7}
+	return file_gridpilot_v1_plugin_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Outcome) GetEnd() string {
@@ -605,7 +703,7 @@ type JudgeRequest struct {
 
 func (x *JudgeRequest) Reset() {
 	*x = JudgeRequest{}
-	mi := &file_gridpilot_v1_plugin_proto_msgTypes[8]
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -617,7 +715,7 @@ func (x *JudgeRequest) String() string {
 func (*JudgeRequest) ProtoMessage() {}
 
 func (x *JudgeRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_plugin_proto_msgTypes[8]
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -630,7 +728,7 @@ func (x *JudgeRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use JudgeRequest.ProtoReflect.Descriptor instead.
 func (*JudgeRequest) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_plugin_proto_rawDescGZIP(), []int{8}
+	return file_gridpilot_v1_plugin_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *JudgeRequest) GetPosition() *Position {
@@ -657,7 +755,7 @@ type SolveRequest struct {
 
 func (x *SolveRequest) Reset() {
 	*x = SolveRequest{}
-	mi := &file_gridpilot_v1_plugin_proto_msgTypes[9]
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -669,7 +767,7 @@ func (x *SolveRequest) String() string {
 func (*SolveRequest) ProtoMessage() {}
 
 func (x *SolveRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_plugin_proto_msgTypes[9]
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -682,7 +780,7 @@ func (x *SolveRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SolveRequest.ProtoReflect.Descriptor instead.
 func (*SolveRequest) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_plugin_proto_rawDescGZIP(), []int{9}
+	return file_gridpilot_v1_plugin_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *SolveRequest) GetPosition() *Position {
@@ -708,7 +806,7 @@ type WindowList struct {
 
 func (x *WindowList) Reset() {
 	*x = WindowList{}
-	mi := &file_gridpilot_v1_plugin_proto_msgTypes[10]
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -720,7 +818,7 @@ func (x *WindowList) String() string {
 func (*WindowList) ProtoMessage() {}
 
 func (x *WindowList) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_plugin_proto_msgTypes[10]
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -733,7 +831,7 @@ func (x *WindowList) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WindowList.ProtoReflect.Descriptor instead.
 func (*WindowList) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_plugin_proto_rawDescGZIP(), []int{10}
+	return file_gridpilot_v1_plugin_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *WindowList) GetWindows() []*Window {
@@ -759,7 +857,7 @@ type Window struct {
 
 func (x *Window) Reset() {
 	*x = Window{}
-	mi := &file_gridpilot_v1_plugin_proto_msgTypes[11]
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -771,7 +869,7 @@ func (x *Window) String() string {
 func (*Window) ProtoMessage() {}
 
 func (x *Window) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_plugin_proto_msgTypes[11]
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -784,7 +882,7 @@ func (x *Window) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Window.ProtoReflect.Descriptor instead.
 func (*Window) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_plugin_proto_rawDescGZIP(), []int{11}
+	return file_gridpilot_v1_plugin_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Window) GetId() uint64 {
@@ -852,7 +950,7 @@ type WindowId struct {
 
 func (x *WindowId) Reset() {
 	*x = WindowId{}
-	mi := &file_gridpilot_v1_plugin_proto_msgTypes[12]
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -864,7 +962,7 @@ func (x *WindowId) String() string {
 func (*WindowId) ProtoMessage() {}
 
 func (x *WindowId) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_plugin_proto_msgTypes[12]
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -877,7 +975,7 @@ func (x *WindowId) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WindowId.ProtoReflect.Descriptor instead.
 func (*WindowId) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_plugin_proto_rawDescGZIP(), []int{12}
+	return file_gridpilot_v1_plugin_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *WindowId) GetId() uint64 {
@@ -896,7 +994,7 @@ type RectList struct {
 
 func (x *RectList) Reset() {
 	*x = RectList{}
-	mi := &file_gridpilot_v1_plugin_proto_msgTypes[13]
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -908,7 +1006,7 @@ func (x *RectList) String() string {
 func (*RectList) ProtoMessage() {}
 
 func (x *RectList) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_plugin_proto_msgTypes[13]
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -921,7 +1019,7 @@ func (x *RectList) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RectList.ProtoReflect.Descriptor instead.
 func (*RectList) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_plugin_proto_rawDescGZIP(), []int{13}
+	return file_gridpilot_v1_plugin_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *RectList) GetRects() []*Rect {
@@ -942,7 +1040,7 @@ type Pixels struct {
 
 func (x *Pixels) Reset() {
 	*x = Pixels{}
-	mi := &file_gridpilot_v1_plugin_proto_msgTypes[14]
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -954,7 +1052,7 @@ func (x *Pixels) String() string {
 func (*Pixels) ProtoMessage() {}
 
 func (x *Pixels) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_plugin_proto_msgTypes[14]
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -967,7 +1065,7 @@ func (x *Pixels) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Pixels.ProtoReflect.Descriptor instead.
 func (*Pixels) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_plugin_proto_rawDescGZIP(), []int{14}
+	return file_gridpilot_v1_plugin_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Pixels) GetRgba() []byte {
@@ -986,7 +1084,7 @@ type ButtonRequest struct {
 
 func (x *ButtonRequest) Reset() {
 	*x = ButtonRequest{}
-	mi := &file_gridpilot_v1_plugin_proto_msgTypes[15]
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -998,7 +1096,7 @@ func (x *ButtonRequest) String() string {
 func (*ButtonRequest) ProtoMessage() {}
 
 func (x *ButtonRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_plugin_proto_msgTypes[15]
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1011,7 +1109,7 @@ func (x *ButtonRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ButtonRequest.ProtoReflect.Descriptor instead.
 func (*ButtonRequest) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_plugin_proto_rawDescGZIP(), []int{15}
+	return file_gridpilot_v1_plugin_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ButtonRequest) GetDown() bool {
@@ -1019,6 +1117,94 @@ func (x *ButtonRequest) GetDown() bool {
 		return x.Down
 	}
 	return false
+}
+
+type TypeRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Text          string                 `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TypeRequest) Reset() {
+	*x = TypeRequest{}
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TypeRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TypeRequest) ProtoMessage() {}
+
+func (x *TypeRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TypeRequest.ProtoReflect.Descriptor instead.
+func (*TypeRequest) Descriptor() ([]byte, []int) {
+	return file_gridpilot_v1_plugin_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *TypeRequest) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+type ScrollRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Notches       int32                  `protobuf:"zigzag32,1,opt,name=notches,proto3" json:"notches,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ScrollRequest) Reset() {
+	*x = ScrollRequest{}
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ScrollRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ScrollRequest) ProtoMessage() {}
+
+func (x *ScrollRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ScrollRequest.ProtoReflect.Descriptor instead.
+func (*ScrollRequest) Descriptor() ([]byte, []int) {
+	return file_gridpilot_v1_plugin_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *ScrollRequest) GetNotches() int32 {
+	if x != nil {
+		return x.Notches
+	}
+	return 0
 }
 
 type Figures struct {
@@ -1030,7 +1216,7 @@ type Figures struct {
 
 func (x *Figures) Reset() {
 	*x = Figures{}
-	mi := &file_gridpilot_v1_plugin_proto_msgTypes[16]
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1042,7 +1228,7 @@ func (x *Figures) String() string {
 func (*Figures) ProtoMessage() {}
 
 func (x *Figures) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_plugin_proto_msgTypes[16]
+	mi := &file_gridpilot_v1_plugin_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1055,7 +1241,7 @@ func (x *Figures) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Figures.ProtoReflect.Descriptor instead.
 func (*Figures) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_plugin_proto_rawDescGZIP(), []int{16}
+	return file_gridpilot_v1_plugin_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Figures) GetFigures() map[string]int64 {
@@ -1094,12 +1280,17 @@ const file_gridpilot_v1_plugin_proto_rawDesc = "" +
 	"\vOpenRequest\x12\x14\n" +
 	"\x05index\x18\x01 \x01(\rR\x05index\x12\x12\n" +
 	"\x04yaml\x18\x02 \x01(\fR\x04yaml\x12\x10\n" +
-	"\x03dir\x18\x03 \x01(\tR\x03dir\"\x87\x01\n" +
+	"\x03dir\x18\x03 \x01(\tR\x03dir\"\xa5\x01\n" +
 	"\x06Opened\x12\x1a\n" +
 	"\bsettings\x18\x01 \x01(\fR\bsettings\x12\x16\n" +
 	"\x06screen\x18\x02 \x01(\bR\x06screen\x12/\n" +
 	"\asolvers\x18\x03 \x03(\v2\x15.gridpilot.v1.SectionR\asolvers\x12\x18\n" +
-	"\arestart\x18\x04 \x01(\bR\arestart\"\"\n" +
+	"\arestart\x18\x04 \x01(\bR\arestart\x12\x1c\n" +
+	"\tsteerable\x18\x05 \x01(\bR\tsteerable\"$\n" +
+	"\fProbeRequest\x12\x14\n" +
+	"\x05index\x18\x01 \x01(\rR\x05index\"\x1e\n" +
+	"\x06Probed\x12\x14\n" +
+	"\x05found\x18\x01 \x01(\tR\x05found\"\"\n" +
 	"\fStartRequest\x12\x12\n" +
 	"\x04seed\x18\x01 \x01(\x04R\x04seed\"%\n" +
 	"\n" +
@@ -1133,7 +1324,11 @@ const file_gridpilot_v1_plugin_proto_rawDesc = "" +
 	"\x06Pixels\x12\x12\n" +
 	"\x04rgba\x18\x01 \x01(\fR\x04rgba\"#\n" +
 	"\rButtonRequest\x12\x12\n" +
-	"\x04down\x18\x01 \x01(\bR\x04down\"\x83\x01\n" +
+	"\x04down\x18\x01 \x01(\bR\x04down\"!\n" +
+	"\vTypeRequest\x12\x12\n" +
+	"\x04text\x18\x01 \x01(\tR\x04text\")\n" +
+	"\rScrollRequest\x12\x18\n" +
+	"\anotches\x18\x01 \x01(\x11R\anotches\"\x83\x01\n" +
 	"\aFigures\x12<\n" +
 	"\afigures\x18\x01 \x03(\v2\".gridpilot.v1.Figures.FiguresEntryR\afigures\x1a:\n" +
 	"\fFiguresEntry\x12\x10\n" +
@@ -1143,20 +1338,21 @@ const file_gridpilot_v1_plugin_proto_rawDesc = "" +
 	"\x10ROLE_UNSPECIFIED\x10\x00\x12\r\n" +
 	"\tROLE_GAME\x10\x01\x12\x0f\n" +
 	"\vROLE_SOLVER\x10\x02\x12\x10\n" +
-	"\fROLE_DISPLAY\x10\x032\xc8\x02\n" +
+	"\fROLE_DISPLAY\x10\x032\x83\x03\n" +
 	"\x06Plugin\x124\n" +
 	"\bDescribe\x12\x13.gridpilot.v1.Empty\x1a\x13.gridpilot.v1.Parts\x120\n" +
 	"\x04Hold\x12\x13.gridpilot.v1.Empty\x1a\x13.gridpilot.v1.Empty\x120\n" +
 	"\x04Ping\x12\x13.gridpilot.v1.Empty\x1a\x13.gridpilot.v1.Empty\x127\n" +
 	"\x04Open\x12\x19.gridpilot.v1.OpenRequest\x1a\x14.gridpilot.v1.Opened\x128\n" +
 	"\x05Start\x12\x1a.gridpilot.v1.StartRequest\x1a\x13.gridpilot.v1.Empty\x121\n" +
-	"\x05Close\x12\x13.gridpilot.v1.Empty\x1a\x13.gridpilot.v1.Empty2\xb3\x01\n" +
+	"\x05Close\x12\x13.gridpilot.v1.Empty\x1a\x13.gridpilot.v1.Empty\x129\n" +
+	"\x05Probe\x12\x1a.gridpilot.v1.ProbeRequest\x1a\x14.gridpilot.v1.Probed2\xb3\x01\n" +
 	"\x04Game\x126\n" +
 	"\x03Run\x12\x18.gridpilot.v1.RunRequest\x1a\x15.gridpilot.v1.Outcome\x129\n" +
 	"\aPrepare\x12\x16.gridpilot.v1.Position\x1a\x16.gridpilot.v1.Position\x128\n" +
 	"\x05Judge\x12\x1a.gridpilot.v1.JudgeRequest\x1a\x13.gridpilot.v1.Empty2B\n" +
 	"\x06Solver\x128\n" +
-	"\x05Solve\x12\x1a.gridpilot.v1.SolveRequest\x1a\x13.gridpilot.v1.Moves2\xd2\x05\n" +
+	"\x05Solve\x12\x1a.gridpilot.v1.SolveRequest\x1a\x13.gridpilot.v1.Moves2\xc6\x06\n" +
 	"\aDisplay\x121\n" +
 	"\x06Bounds\x12\x13.gridpilot.v1.Empty\x1a\x12.gridpilot.v1.Rect\x122\n" +
 	"\aCapture\x12\x12.gridpilot.v1.Rect\x1a\x13.gridpilot.v1.Image\x128\n" +
@@ -1170,7 +1366,9 @@ const file_gridpilot_v1_plugin_proto_rawDesc = "" +
 	"\vCaptureInto\x12\x12.gridpilot.v1.Rect\x1a\x14.gridpilot.v1.Pixels0\x01\x127\n" +
 	"\bWindowAt\x12\x13.gridpilot.v1.Point\x1a\x16.gridpilot.v1.WindowId\x124\n" +
 	"\x05Focus\x12\x16.gridpilot.v1.WindowId\x1a\x13.gridpilot.v1.Empty\x126\n" +
-	"\bWatchKey\x12\x13.gridpilot.v1.Chord\x1a\x13.gridpilot.v1.Empty0\x01B1Z/github.com/gridpilot/gridpilot/internal/wire/pbb\x06proto3"
+	"\bWatchKey\x12\x13.gridpilot.v1.Chord\x1a\x13.gridpilot.v1.Empty0\x01\x126\n" +
+	"\x04Type\x12\x19.gridpilot.v1.TypeRequest\x1a\x13.gridpilot.v1.Empty\x12:\n" +
+	"\x06Scroll\x12\x1b.gridpilot.v1.ScrollRequest\x1a\x13.gridpilot.v1.EmptyB1Z/github.com/gridpilot/gridpilot/internal/wire/pbb\x06proto3"
 
 var (
 	file_gridpilot_v1_plugin_proto_rawDescOnce sync.Once
@@ -1185,7 +1383,7 @@ func file_gridpilot_v1_plugin_proto_rawDescGZIP() []byte {
 }
 
 var file_gridpilot_v1_plugin_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_gridpilot_v1_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
+var file_gridpilot_v1_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 22)
 var file_gridpilot_v1_plugin_proto_goTypes = []any{
 	(Role)(0),             // 0: gridpilot.v1.Role
 	(*Parts)(nil),         // 1: gridpilot.v1.Parts
@@ -1193,92 +1391,102 @@ var file_gridpilot_v1_plugin_proto_goTypes = []any{
 	(*Looks)(nil),         // 3: gridpilot.v1.Looks
 	(*OpenRequest)(nil),   // 4: gridpilot.v1.OpenRequest
 	(*Opened)(nil),        // 5: gridpilot.v1.Opened
-	(*StartRequest)(nil),  // 6: gridpilot.v1.StartRequest
-	(*RunRequest)(nil),    // 7: gridpilot.v1.RunRequest
-	(*Outcome)(nil),       // 8: gridpilot.v1.Outcome
-	(*JudgeRequest)(nil),  // 9: gridpilot.v1.JudgeRequest
-	(*SolveRequest)(nil),  // 10: gridpilot.v1.SolveRequest
-	(*WindowList)(nil),    // 11: gridpilot.v1.WindowList
-	(*Window)(nil),        // 12: gridpilot.v1.Window
-	(*WindowId)(nil),      // 13: gridpilot.v1.WindowId
-	(*RectList)(nil),      // 14: gridpilot.v1.RectList
-	(*Pixels)(nil),        // 15: gridpilot.v1.Pixels
-	(*ButtonRequest)(nil), // 16: gridpilot.v1.ButtonRequest
-	(*Figures)(nil),       // 17: gridpilot.v1.Figures
-	nil,                   // 18: gridpilot.v1.Figures.FiguresEntry
-	(*Section)(nil),       // 19: gridpilot.v1.Section
-	(*Position)(nil),      // 20: gridpilot.v1.Position
-	(*Moves)(nil),         // 21: gridpilot.v1.Moves
-	(*Budget)(nil),        // 22: gridpilot.v1.Budget
-	(*Rect)(nil),          // 23: gridpilot.v1.Rect
-	(*Empty)(nil),         // 24: gridpilot.v1.Empty
-	(*Point)(nil),         // 25: gridpilot.v1.Point
-	(*Chord)(nil),         // 26: gridpilot.v1.Chord
-	(*Image)(nil),         // 27: gridpilot.v1.Image
+	(*ProbeRequest)(nil),  // 6: gridpilot.v1.ProbeRequest
+	(*Probed)(nil),        // 7: gridpilot.v1.Probed
+	(*StartRequest)(nil),  // 8: gridpilot.v1.StartRequest
+	(*RunRequest)(nil),    // 9: gridpilot.v1.RunRequest
+	(*Outcome)(nil),       // 10: gridpilot.v1.Outcome
+	(*JudgeRequest)(nil),  // 11: gridpilot.v1.JudgeRequest
+	(*SolveRequest)(nil),  // 12: gridpilot.v1.SolveRequest
+	(*WindowList)(nil),    // 13: gridpilot.v1.WindowList
+	(*Window)(nil),        // 14: gridpilot.v1.Window
+	(*WindowId)(nil),      // 15: gridpilot.v1.WindowId
+	(*RectList)(nil),      // 16: gridpilot.v1.RectList
+	(*Pixels)(nil),        // 17: gridpilot.v1.Pixels
+	(*ButtonRequest)(nil), // 18: gridpilot.v1.ButtonRequest
+	(*TypeRequest)(nil),   // 19: gridpilot.v1.TypeRequest
+	(*ScrollRequest)(nil), // 20: gridpilot.v1.ScrollRequest
+	(*Figures)(nil),       // 21: gridpilot.v1.Figures
+	nil,                   // 22: gridpilot.v1.Figures.FiguresEntry
+	(*Section)(nil),       // 23: gridpilot.v1.Section
+	(*Position)(nil),      // 24: gridpilot.v1.Position
+	(*Moves)(nil),         // 25: gridpilot.v1.Moves
+	(*Budget)(nil),        // 26: gridpilot.v1.Budget
+	(*Rect)(nil),          // 27: gridpilot.v1.Rect
+	(*Empty)(nil),         // 28: gridpilot.v1.Empty
+	(*Point)(nil),         // 29: gridpilot.v1.Point
+	(*Chord)(nil),         // 30: gridpilot.v1.Chord
+	(*Image)(nil),         // 31: gridpilot.v1.Image
 }
 var file_gridpilot_v1_plugin_proto_depIdxs = []int32{
 	2,  // 0: gridpilot.v1.Parts.parts:type_name -> gridpilot.v1.Part
 	0,  // 1: gridpilot.v1.Part.role:type_name -> gridpilot.v1.Role
 	3,  // 2: gridpilot.v1.Part.looks:type_name -> gridpilot.v1.Looks
-	19, // 3: gridpilot.v1.Opened.solvers:type_name -> gridpilot.v1.Section
-	20, // 4: gridpilot.v1.JudgeRequest.position:type_name -> gridpilot.v1.Position
-	21, // 5: gridpilot.v1.JudgeRequest.moves:type_name -> gridpilot.v1.Moves
-	20, // 6: gridpilot.v1.SolveRequest.position:type_name -> gridpilot.v1.Position
-	22, // 7: gridpilot.v1.SolveRequest.budget:type_name -> gridpilot.v1.Budget
-	12, // 8: gridpilot.v1.WindowList.windows:type_name -> gridpilot.v1.Window
-	23, // 9: gridpilot.v1.Window.content:type_name -> gridpilot.v1.Rect
-	23, // 10: gridpilot.v1.Window.frame:type_name -> gridpilot.v1.Rect
-	14, // 11: gridpilot.v1.Window.shape:type_name -> gridpilot.v1.RectList
-	23, // 12: gridpilot.v1.RectList.rects:type_name -> gridpilot.v1.Rect
-	18, // 13: gridpilot.v1.Figures.figures:type_name -> gridpilot.v1.Figures.FiguresEntry
-	24, // 14: gridpilot.v1.Plugin.Describe:input_type -> gridpilot.v1.Empty
-	24, // 15: gridpilot.v1.Plugin.Hold:input_type -> gridpilot.v1.Empty
-	24, // 16: gridpilot.v1.Plugin.Ping:input_type -> gridpilot.v1.Empty
+	23, // 3: gridpilot.v1.Opened.solvers:type_name -> gridpilot.v1.Section
+	24, // 4: gridpilot.v1.JudgeRequest.position:type_name -> gridpilot.v1.Position
+	25, // 5: gridpilot.v1.JudgeRequest.moves:type_name -> gridpilot.v1.Moves
+	24, // 6: gridpilot.v1.SolveRequest.position:type_name -> gridpilot.v1.Position
+	26, // 7: gridpilot.v1.SolveRequest.budget:type_name -> gridpilot.v1.Budget
+	14, // 8: gridpilot.v1.WindowList.windows:type_name -> gridpilot.v1.Window
+	27, // 9: gridpilot.v1.Window.content:type_name -> gridpilot.v1.Rect
+	27, // 10: gridpilot.v1.Window.frame:type_name -> gridpilot.v1.Rect
+	16, // 11: gridpilot.v1.Window.shape:type_name -> gridpilot.v1.RectList
+	27, // 12: gridpilot.v1.RectList.rects:type_name -> gridpilot.v1.Rect
+	22, // 13: gridpilot.v1.Figures.figures:type_name -> gridpilot.v1.Figures.FiguresEntry
+	28, // 14: gridpilot.v1.Plugin.Describe:input_type -> gridpilot.v1.Empty
+	28, // 15: gridpilot.v1.Plugin.Hold:input_type -> gridpilot.v1.Empty
+	28, // 16: gridpilot.v1.Plugin.Ping:input_type -> gridpilot.v1.Empty
 	4,  // 17: gridpilot.v1.Plugin.Open:input_type -> gridpilot.v1.OpenRequest
-	6,  // 18: gridpilot.v1.Plugin.Start:input_type -> gridpilot.v1.StartRequest
-	24, // 19: gridpilot.v1.Plugin.Close:input_type -> gridpilot.v1.Empty
-	7,  // 20: gridpilot.v1.Game.Run:input_type -> gridpilot.v1.RunRequest
-	20, // 21: gridpilot.v1.Game.Prepare:input_type -> gridpilot.v1.Position
-	9,  // 22: gridpilot.v1.Game.Judge:input_type -> gridpilot.v1.JudgeRequest
-	10, // 23: gridpilot.v1.Solver.Solve:input_type -> gridpilot.v1.SolveRequest
-	24, // 24: gridpilot.v1.Display.Bounds:input_type -> gridpilot.v1.Empty
-	23, // 25: gridpilot.v1.Display.Capture:input_type -> gridpilot.v1.Rect
-	24, // 26: gridpilot.v1.Display.Windows:input_type -> gridpilot.v1.Empty
-	24, // 27: gridpilot.v1.Display.Pointer:input_type -> gridpilot.v1.Empty
-	25, // 28: gridpilot.v1.Display.MoveTo:input_type -> gridpilot.v1.Point
-	16, // 29: gridpilot.v1.Display.Button:input_type -> gridpilot.v1.ButtonRequest
-	26, // 30: gridpilot.v1.Display.Press:input_type -> gridpilot.v1.Chord
-	24, // 31: gridpilot.v1.Display.Score:input_type -> gridpilot.v1.Empty
-	24, // 32: gridpilot.v1.Display.Monitors:input_type -> gridpilot.v1.Empty
-	23, // 33: gridpilot.v1.Display.CaptureInto:input_type -> gridpilot.v1.Rect
-	25, // 34: gridpilot.v1.Display.WindowAt:input_type -> gridpilot.v1.Point
-	13, // 35: gridpilot.v1.Display.Focus:input_type -> gridpilot.v1.WindowId
-	26, // 36: gridpilot.v1.Display.WatchKey:input_type -> gridpilot.v1.Chord
-	1,  // 37: gridpilot.v1.Plugin.Describe:output_type -> gridpilot.v1.Parts
-	24, // 38: gridpilot.v1.Plugin.Hold:output_type -> gridpilot.v1.Empty
-	24, // 39: gridpilot.v1.Plugin.Ping:output_type -> gridpilot.v1.Empty
-	5,  // 40: gridpilot.v1.Plugin.Open:output_type -> gridpilot.v1.Opened
-	24, // 41: gridpilot.v1.Plugin.Start:output_type -> gridpilot.v1.Empty
-	24, // 42: gridpilot.v1.Plugin.Close:output_type -> gridpilot.v1.Empty
-	8,  // 43: gridpilot.v1.Game.Run:output_type -> gridpilot.v1.Outcome
-	20, // 44: gridpilot.v1.Game.Prepare:output_type -> gridpilot.v1.Position
-	24, // 45: gridpilot.v1.Game.Judge:output_type -> gridpilot.v1.Empty
-	21, // 46: gridpilot.v1.Solver.Solve:output_type -> gridpilot.v1.Moves
-	23, // 47: gridpilot.v1.Display.Bounds:output_type -> gridpilot.v1.Rect
-	27, // 48: gridpilot.v1.Display.Capture:output_type -> gridpilot.v1.Image
-	11, // 49: gridpilot.v1.Display.Windows:output_type -> gridpilot.v1.WindowList
-	25, // 50: gridpilot.v1.Display.Pointer:output_type -> gridpilot.v1.Point
-	24, // 51: gridpilot.v1.Display.MoveTo:output_type -> gridpilot.v1.Empty
-	24, // 52: gridpilot.v1.Display.Button:output_type -> gridpilot.v1.Empty
-	24, // 53: gridpilot.v1.Display.Press:output_type -> gridpilot.v1.Empty
-	17, // 54: gridpilot.v1.Display.Score:output_type -> gridpilot.v1.Figures
-	14, // 55: gridpilot.v1.Display.Monitors:output_type -> gridpilot.v1.RectList
-	15, // 56: gridpilot.v1.Display.CaptureInto:output_type -> gridpilot.v1.Pixels
-	13, // 57: gridpilot.v1.Display.WindowAt:output_type -> gridpilot.v1.WindowId
-	24, // 58: gridpilot.v1.Display.Focus:output_type -> gridpilot.v1.Empty
-	24, // 59: gridpilot.v1.Display.WatchKey:output_type -> gridpilot.v1.Empty
-	37, // [37:60] is the sub-list for method output_type
-	14, // [14:37] is the sub-list for method input_type
+	8,  // 18: gridpilot.v1.Plugin.Start:input_type -> gridpilot.v1.StartRequest
+	28, // 19: gridpilot.v1.Plugin.Close:input_type -> gridpilot.v1.Empty
+	6,  // 20: gridpilot.v1.Plugin.Probe:input_type -> gridpilot.v1.ProbeRequest
+	9,  // 21: gridpilot.v1.Game.Run:input_type -> gridpilot.v1.RunRequest
+	24, // 22: gridpilot.v1.Game.Prepare:input_type -> gridpilot.v1.Position
+	11, // 23: gridpilot.v1.Game.Judge:input_type -> gridpilot.v1.JudgeRequest
+	12, // 24: gridpilot.v1.Solver.Solve:input_type -> gridpilot.v1.SolveRequest
+	28, // 25: gridpilot.v1.Display.Bounds:input_type -> gridpilot.v1.Empty
+	27, // 26: gridpilot.v1.Display.Capture:input_type -> gridpilot.v1.Rect
+	28, // 27: gridpilot.v1.Display.Windows:input_type -> gridpilot.v1.Empty
+	28, // 28: gridpilot.v1.Display.Pointer:input_type -> gridpilot.v1.Empty
+	29, // 29: gridpilot.v1.Display.MoveTo:input_type -> gridpilot.v1.Point
+	18, // 30: gridpilot.v1.Display.Button:input_type -> gridpilot.v1.ButtonRequest
+	30, // 31: gridpilot.v1.Display.Press:input_type -> gridpilot.v1.Chord
+	28, // 32: gridpilot.v1.Display.Score:input_type -> gridpilot.v1.Empty
+	28, // 33: gridpilot.v1.Display.Monitors:input_type -> gridpilot.v1.Empty
+	27, // 34: gridpilot.v1.Display.CaptureInto:input_type -> gridpilot.v1.Rect
+	29, // 35: gridpilot.v1.Display.WindowAt:input_type -> gridpilot.v1.Point
+	15, // 36: gridpilot.v1.Display.Focus:input_type -> gridpilot.v1.WindowId
+	30, // 37: gridpilot.v1.Display.WatchKey:input_type -> gridpilot.v1.Chord
+	19, // 38: gridpilot.v1.Display.Type:input_type -> gridpilot.v1.TypeRequest
+	20, // 39: gridpilot.v1.Display.Scroll:input_type -> gridpilot.v1.ScrollRequest
+	1,  // 40: gridpilot.v1.Plugin.Describe:output_type -> gridpilot.v1.Parts
+	28, // 41: gridpilot.v1.Plugin.Hold:output_type -> gridpilot.v1.Empty
+	28, // 42: gridpilot.v1.Plugin.Ping:output_type -> gridpilot.v1.Empty
+	5,  // 43: gridpilot.v1.Plugin.Open:output_type -> gridpilot.v1.Opened
+	28, // 44: gridpilot.v1.Plugin.Start:output_type -> gridpilot.v1.Empty
+	28, // 45: gridpilot.v1.Plugin.Close:output_type -> gridpilot.v1.Empty
+	7,  // 46: gridpilot.v1.Plugin.Probe:output_type -> gridpilot.v1.Probed
+	10, // 47: gridpilot.v1.Game.Run:output_type -> gridpilot.v1.Outcome
+	24, // 48: gridpilot.v1.Game.Prepare:output_type -> gridpilot.v1.Position
+	28, // 49: gridpilot.v1.Game.Judge:output_type -> gridpilot.v1.Empty
+	25, // 50: gridpilot.v1.Solver.Solve:output_type -> gridpilot.v1.Moves
+	27, // 51: gridpilot.v1.Display.Bounds:output_type -> gridpilot.v1.Rect
+	31, // 52: gridpilot.v1.Display.Capture:output_type -> gridpilot.v1.Image
+	13, // 53: gridpilot.v1.Display.Windows:output_type -> gridpilot.v1.WindowList
+	29, // 54: gridpilot.v1.Display.Pointer:output_type -> gridpilot.v1.Point
+	28, // 55: gridpilot.v1.Display.MoveTo:output_type -> gridpilot.v1.Empty
+	28, // 56: gridpilot.v1.Display.Button:output_type -> gridpilot.v1.Empty
+	28, // 57: gridpilot.v1.Display.Press:output_type -> gridpilot.v1.Empty
+	21, // 58: gridpilot.v1.Display.Score:output_type -> gridpilot.v1.Figures
+	16, // 59: gridpilot.v1.Display.Monitors:output_type -> gridpilot.v1.RectList
+	17, // 60: gridpilot.v1.Display.CaptureInto:output_type -> gridpilot.v1.Pixels
+	15, // 61: gridpilot.v1.Display.WindowAt:output_type -> gridpilot.v1.WindowId
+	28, // 62: gridpilot.v1.Display.Focus:output_type -> gridpilot.v1.Empty
+	28, // 63: gridpilot.v1.Display.WatchKey:output_type -> gridpilot.v1.Empty
+	28, // 64: gridpilot.v1.Display.Type:output_type -> gridpilot.v1.Empty
+	28, // 65: gridpilot.v1.Display.Scroll:output_type -> gridpilot.v1.Empty
+	40, // [40:66] is the sub-list for method output_type
+	14, // [14:40] is the sub-list for method input_type
 	14, // [14:14] is the sub-list for extension type_name
 	14, // [14:14] is the sub-list for extension extendee
 	0,  // [0:14] is the sub-list for field type_name
@@ -1296,7 +1504,7 @@ func file_gridpilot_v1_plugin_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_gridpilot_v1_plugin_proto_rawDesc), len(file_gridpilot_v1_plugin_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   18,
+			NumMessages:   22,
 			NumExtensions: 0,
 			NumServices:   4,
 		},

@@ -25,6 +25,7 @@ const (
 	Plugin_Open_FullMethodName     = "/gridpilot.v1.Plugin/Open"
 	Plugin_Start_FullMethodName    = "/gridpilot.v1.Plugin/Start"
 	Plugin_Close_FullMethodName    = "/gridpilot.v1.Plugin/Close"
+	Plugin_Probe_FullMethodName    = "/gridpilot.v1.Plugin/Probe"
 )
 
 // PluginClient is the client API for Plugin service.
@@ -43,6 +44,9 @@ type PluginClient interface {
 	Open(ctx context.Context, in *OpenRequest, opts ...grpc.CallOption) (*Opened, error)
 	Start(ctx context.Context, in *StartRequest, opts ...grpc.CallOption) (*Empty, error)
 	Close(ctx context.Context, in *Empty, opts ...grpc.CallOption) (*Empty, error)
+	// Probe asks whether this machine has what a part needs. It fails with CODE_UNSUPPORTED if the
+	// part has nothing to check.
+	Probe(ctx context.Context, in *ProbeRequest, opts ...grpc.CallOption) (*Probed, error)
 }
 
 type pluginClient struct {
@@ -113,6 +117,16 @@ func (c *pluginClient) Close(ctx context.Context, in *Empty, opts ...grpc.CallOp
 	return out, nil
 }
 
+func (c *pluginClient) Probe(ctx context.Context, in *ProbeRequest, opts ...grpc.CallOption) (*Probed, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Probed)
+	err := c.cc.Invoke(ctx, Plugin_Probe_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // PluginServer is the server API for Plugin service.
 // All implementations must embed UnimplementedPluginServer
 // for forward compatibility.
@@ -129,6 +143,9 @@ type PluginServer interface {
 	Open(context.Context, *OpenRequest) (*Opened, error)
 	Start(context.Context, *StartRequest) (*Empty, error)
 	Close(context.Context, *Empty) (*Empty, error)
+	// Probe asks whether this machine has what a part needs. It fails with CODE_UNSUPPORTED if the
+	// part has nothing to check.
+	Probe(context.Context, *ProbeRequest) (*Probed, error)
 	mustEmbedUnimplementedPluginServer()
 }
 
@@ -156,6 +173,9 @@ func (UnimplementedPluginServer) Start(context.Context, *StartRequest) (*Empty, 
 }
 func (UnimplementedPluginServer) Close(context.Context, *Empty) (*Empty, error) {
 	return nil, status.Error(codes.Unimplemented, "method Close not implemented")
+}
+func (UnimplementedPluginServer) Probe(context.Context, *ProbeRequest) (*Probed, error) {
+	return nil, status.Error(codes.Unimplemented, "method Probe not implemented")
 }
 func (UnimplementedPluginServer) mustEmbedUnimplementedPluginServer() {}
 func (UnimplementedPluginServer) testEmbeddedByValue()                {}
@@ -286,6 +306,24 @@ func _Plugin_Close_Handler(srv interface{}, ctx context.Context, dec func(interf
 	return interceptor(ctx, in, info, handler)
 }
 
+func _Plugin_Probe_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ProbeRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(PluginServer).Probe(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Plugin_Probe_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(PluginServer).Probe(ctx, req.(*ProbeRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // Plugin_ServiceDesc is the grpc.ServiceDesc for Plugin service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -316,6 +354,10 @@ var Plugin_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Close",
 			Handler:    _Plugin_Close_Handler,
+		},
+		{
+			MethodName: "Probe",
+			Handler:    _Plugin_Probe_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},
@@ -616,6 +658,8 @@ const (
 	Display_WindowAt_FullMethodName    = "/gridpilot.v1.Display/WindowAt"
 	Display_Focus_FullMethodName       = "/gridpilot.v1.Display/Focus"
 	Display_WatchKey_FullMethodName    = "/gridpilot.v1.Display/WatchKey"
+	Display_Type_FullMethodName        = "/gridpilot.v1.Display/Type"
+	Display_Scroll_FullMethodName      = "/gridpilot.v1.Display/Scroll"
 )
 
 // DisplayClient is the client API for Display service.
@@ -638,6 +682,9 @@ type DisplayClient interface {
 	Focus(ctx context.Context, in *WindowId, opts ...grpc.CallOption) (*Empty, error)
 	// WatchKey sends one message once the watch is in place, and one more for each press.
 	WatchKey(ctx context.Context, in *Chord, opts ...grpc.CallOption) (grpc.ServerStreamingClient[Empty], error)
+	// Type and Scroll are those of a display that was opened as steerable.
+	Type(ctx context.Context, in *TypeRequest, opts ...grpc.CallOption) (*Empty, error)
+	Scroll(ctx context.Context, in *ScrollRequest, opts ...grpc.CallOption) (*Empty, error)
 }
 
 type displayClient struct {
@@ -796,6 +843,26 @@ func (c *displayClient) WatchKey(ctx context.Context, in *Chord, opts ...grpc.Ca
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type Display_WatchKeyClient = grpc.ServerStreamingClient[Empty]
 
+func (c *displayClient) Type(ctx context.Context, in *TypeRequest, opts ...grpc.CallOption) (*Empty, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Empty)
+	err := c.cc.Invoke(ctx, Display_Type_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *displayClient) Scroll(ctx context.Context, in *ScrollRequest, opts ...grpc.CallOption) (*Empty, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Empty)
+	err := c.cc.Invoke(ctx, Display_Scroll_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // DisplayServer is the server API for Display service.
 // All implementations must embed UnimplementedDisplayServer
 // for forward compatibility.
@@ -816,6 +883,9 @@ type DisplayServer interface {
 	Focus(context.Context, *WindowId) (*Empty, error)
 	// WatchKey sends one message once the watch is in place, and one more for each press.
 	WatchKey(*Chord, grpc.ServerStreamingServer[Empty]) error
+	// Type and Scroll are those of a display that was opened as steerable.
+	Type(context.Context, *TypeRequest) (*Empty, error)
+	Scroll(context.Context, *ScrollRequest) (*Empty, error)
 	mustEmbedUnimplementedDisplayServer()
 }
 
@@ -864,6 +934,12 @@ func (UnimplementedDisplayServer) Focus(context.Context, *WindowId) (*Empty, err
 }
 func (UnimplementedDisplayServer) WatchKey(*Chord, grpc.ServerStreamingServer[Empty]) error {
 	return status.Error(codes.Unimplemented, "method WatchKey not implemented")
+}
+func (UnimplementedDisplayServer) Type(context.Context, *TypeRequest) (*Empty, error) {
+	return nil, status.Error(codes.Unimplemented, "method Type not implemented")
+}
+func (UnimplementedDisplayServer) Scroll(context.Context, *ScrollRequest) (*Empty, error) {
+	return nil, status.Error(codes.Unimplemented, "method Scroll not implemented")
 }
 func (UnimplementedDisplayServer) mustEmbedUnimplementedDisplayServer() {}
 func (UnimplementedDisplayServer) testEmbeddedByValue()                 {}
@@ -1106,6 +1182,42 @@ func _Display_WatchKey_Handler(srv interface{}, stream grpc.ServerStream) error 
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type Display_WatchKeyServer = grpc.ServerStreamingServer[Empty]
 
+func _Display_Type_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(TypeRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(DisplayServer).Type(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Display_Type_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(DisplayServer).Type(ctx, req.(*TypeRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _Display_Scroll_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ScrollRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(DisplayServer).Scroll(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Display_Scroll_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(DisplayServer).Scroll(ctx, req.(*ScrollRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // Display_ServiceDesc is the grpc.ServiceDesc for Display service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -1156,6 +1268,14 @@ var Display_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Focus",
 			Handler:    _Display_Focus_Handler,
+		},
+		{
+			MethodName: "Type",
+			Handler:    _Display_Type_Handler,
+		},
+		{
+			MethodName: "Scroll",
+			Handler:    _Display_Scroll_Handler,
 		},
 	},
 	Streams: []grpc.StreamDesc{

@@ -75,6 +75,8 @@ func describe(binary Binary, reply *pb.Parts) ([]Part, error) {
 type Opened struct {
 	// Settings is a JSON object, defaults included.
 	Settings json.RawMessage
+	// Steerable says that a display is an [sdk.Steerable].
+	Steerable bool
 	// The rest is a game's [sdk.Plan].
 	Screen, Restart bool
 	Solvers         []settings.Choice
@@ -87,7 +89,16 @@ func (p *Process) Open(ctx context.Context, part Part, yaml, dir string) (Opened
 	p.what = fmt.Sprintf("%s %s", part.Role, part.Name)
 	p.mu.Unlock()
 	reply, err := brief(ctx, p, p.life.Open, &pb.OpenRequest{Index: part.index, Yaml: []byte(yaml), Dir: dir})
-	return Opened{Settings: reply.GetSettings(), Screen: reply.GetScreen(), Restart: reply.GetRestart(), Solvers: wire.Map(reply.GetSolvers(), wire.ToChoice)}, err
+	return Opened{
+		Settings: reply.GetSettings(), Steerable: reply.GetSteerable(),
+		Screen: reply.GetScreen(), Restart: reply.GetRestart(), Solvers: wire.Map(reply.GetSolvers(), wire.ToChoice),
+	}, err
+}
+
+// Probe calls [sdk.Display.Probe] of one of the process's parts, or returns [errors.ErrUnsupported].
+func (p *Process) Probe(ctx context.Context, part Part) (string, error) {
+	reply, err := brief(ctx, p, p.life.Probe, &pb.ProbeRequest{Index: part.index})
+	return reply.GetFound(), err
 }
 
 // Start readies the open part for use. It may take up to a minute, as to load a model.

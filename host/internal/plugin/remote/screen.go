@@ -20,8 +20,8 @@ import (
 )
 
 // A Screen is an [sdk.Screen] in a plugin, with the methods of every ability but
-// [sdk.KeyWatcher], for which see [Process.WatchKey]. Those that the plugin lacks return
-// [errors.ErrUnsupported].
+// [sdk.KeyWatcher] and [sdk.Steerable], for which see [Process.WatchKey] and [Steering]. Those that
+// the plugin lacks return [errors.ErrUnsupported].
 type Screen struct {
 	// With makes a call on the process that now has the display open.
 	With func(call func(*Process) error) error
@@ -137,6 +137,21 @@ func (s *Screen) WindowAt(ctx context.Context, p image.Point) (uint64, error) {
 // Focus implements [sdk.Focuser].
 func (s *Screen) Focus(ctx context.Context, window uint64) error {
 	_, err := ask(ctx, s, "Focus", &pb.WindowId{Id: window}, pb.DisplayClient.Focus)
+	return err
+}
+
+// Steering is the [sdk.Steerable] of a screen that was opened as one.
+type Steering struct{ Of *Screen }
+
+// Type implements [sdk.Steerable].
+func (s Steering) Type(ctx context.Context, text string) error {
+	_, err := ask(ctx, s.Of, "Type", &pb.TypeRequest{Text: wire.Clean(text)}, pb.DisplayClient.Type)
+	return err
+}
+
+// Scroll implements [sdk.Steerable].
+func (s Steering) Scroll(ctx context.Context, notches int) error {
+	_, err := ask(ctx, s.Of, "Scroll", &pb.ScrollRequest{Notches: int32(notches)}, pb.DisplayClient.Scroll)
 	return err
 }
 
