@@ -54,7 +54,6 @@ linters:
           deny: [{pkg: github.com/gridpilot/gridpilot/host}]
           allow:
             - github.com/gridpilot/gridpilot/host/internal/config
-            - github.com/gridpilot/gridpilot/host/internal/input/chord
         vision:
           files: ["${base-path}/host/internal/vision/**", "!$test"]
           list-mode: lax
@@ -67,7 +66,6 @@ linters:
           deny: [{pkg: github.com/gridpilot/gridpilot/host}]
           allow:
             - github.com/gridpilot/gridpilot/host/internal/display
-            - github.com/gridpilot/gridpilot/host/internal/input/chord
         plugin:
           files: ["${base-path}/host/internal/plugin/**", "!$test"]
           list-mode: lax

@@ -21,6 +21,6 @@ fi
 
 echo "Building for Windows"
 CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -o "$tools/bin/" ./... ./e2e/windows/testdata/relay
-CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go test -c -o "$tools/bin/" ./host/internal/display/desktop ./host/internal/display/desktop/win32
+CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go test -c -o "$tools/bin/" ./sdk/desktop ./sdk/desktop/internal/win32
 
 TEST_GRIDPILOT_WINE=$tools TEST_GRIDPILOT_DESKTOP=1 go test -count=1 -timeout 30m ./e2e/windows "$@"

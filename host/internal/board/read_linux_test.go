@@ -13,10 +13,10 @@ import (
 	"github.com/kbinani/screenshot"
 
 	"github.com/gridpilot/gridpilot/host/internal/board/screentest"
-	"github.com/gridpilot/gridpilot/host/internal/display/desktop"
 	"github.com/gridpilot/gridpilot/internal/testrig/kdiamond"
 	"github.com/gridpilot/gridpilot/internal/testrig/xvfb"
 	"github.com/gridpilot/gridpilot/sdk"
+	"github.com/gridpilot/gridpilot/sdk/desktop"
 )
 
 // BenchmarkCaptureAndRead reads a real KDiamond board of 704×704.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gridpilot/gridpilot/host/internal/display/desktop"
 	"github.com/gridpilot/gridpilot/host/internal/plugin/remote"
 	"github.com/gridpilot/gridpilot/internal/problem"
+	"github.com/gridpilot/gridpilot/sdk/desktop"
 )
 
 func (a *app) doctorCommand() *cobra.Command {

@@ -15,10 +15,10 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/gridpilot/gridpilot/host/internal/input/chord"
 	"github.com/gridpilot/gridpilot/internal/problem"
 	"github.com/gridpilot/gridpilot/internal/settings"
 	"github.com/gridpilot/gridpilot/sdk"
+	"github.com/gridpilot/gridpilot/sdk/chord"
 	"github.com/gridpilot/gridpilot/sdk/files"
 )
 

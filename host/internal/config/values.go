@@ -11,9 +11,9 @@ import (
 	"github.com/lucasb-eyer/go-colorful"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/gridpilot/gridpilot/host/internal/input/chord"
 	"github.com/gridpilot/gridpilot/internal/problem"
 	"github.com/gridpilot/gridpilot/internal/settings"
+	"github.com/gridpilot/gridpilot/sdk/chord"
 )
 
 // maxKinds is the number of letters that kinds go by.

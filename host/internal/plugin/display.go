@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"github.com/gridpilot/gridpilot/host/internal/display"
-	"github.com/gridpilot/gridpilot/host/internal/display/desktop"
 	"github.com/gridpilot/gridpilot/host/internal/plugin/remote"
 	"github.com/gridpilot/gridpilot/internal/problem"
 	"github.com/gridpilot/gridpilot/internal/settings"
 	"github.com/gridpilot/gridpilot/sdk"
+	"github.com/gridpilot/gridpilot/sdk/desktop"
 )
 
 type desktopSettings struct {

@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"github.com/gridpilot/gridpilot/host/internal/input"
-	"github.com/gridpilot/gridpilot/host/internal/input/chord"
 	"github.com/gridpilot/gridpilot/host/internal/plugin"
 	"github.com/gridpilot/gridpilot/internal/problem"
 	"github.com/gridpilot/gridpilot/internal/wire/socket"
 	"github.com/gridpilot/gridpilot/sdk"
+	"github.com/gridpilot/gridpilot/sdk/chord"
 )
 
 // A host is the [sdk.Host] of one process of the game.
