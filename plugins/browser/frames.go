@@ -1,0 +1,150 @@
+package browser
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"image"
+	"image/draw"
+	_ "image/jpeg" // the two formats of a frame
+	_ "image/png"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+)
+
+const (
+	jpegQuality = 95
+	// frameTime is the least time between two frames. It leaves the processor to the game.
+	frameTime = 25 * time.Millisecond
+	// maxLag bounds the wait for a frame that may be on its way.
+	maxLag = 300 * time.Millisecond
+	// quietTime after the last change, the frame is asked for once more. A browser that does not
+	// know sendLastFrame drops frames while it is busy, even the last of an animation.
+	quietTime = 300 * time.Millisecond
+)
+
+// frames is the stream of a tab's pictures. The browser sends one whenever it has drawn.
+type frames struct {
+	tab   *tab
+	quiet *time.Timer
+
+	mu      sync.Mutex
+	last    *frame        // nil until the first
+	changed chan struct{} // closed when last is replaced
+}
+
+// A frame is one picture of the page, decoded only if it is looked at.
+type frame struct {
+	data []byte
+	size image.Point
+	// density is the number of its pixels to one of the browser's own.
+	density float64
+	// final is when the next would have arrived, had the page gone on changing.
+	final time.Time
+
+	mu      sync.Mutex
+	picture image.Image
+}
+
+func newFrames(t *tab) *frames {
+	f := &frames{tab: t, changed: make(chan struct{})}
+	f.quiet = time.AfterFunc(time.Hour, func() { _ = f.restart() }) // poll notices a failing tab
+	var next time.Time
+	on(t.ctx, t, page.ScreencastFrame, func(e page.EventScreencastFrame) {
+		f.receive(e)
+		sleep(t.ctx, time.Until(next))
+		next = time.Now().Add(frameTime)
+		go func() {
+			_ = do(t.ctx, t, page.ScreencastFrameAck, page.ScreencastFrameAckParams{SessionID: e.SessionID}) // as above
+		}()
+	})
+	return f
+}
+
+// restart makes the browser send a frame, and then one for each change.
+func (f *frames) restart() error {
+	params := page.StartScreencastParams{Format: page.StartScreencastFormatJpeg, Quality: new(int64(jpegQuality)), MaxFramesInFlight: 1, SendLastFrame: new(true)}
+	if f.tab.session.Lossless {
+		params.Format = page.StartScreencastFormatPng
+	}
+	return errors.Join(do(f.tab.ctx, f.tab, page.StopScreencast, cdp.Empty{}), do(f.tab.ctx, f.tab, page.StartScreencast, params))
+}
+
+func (f *frames) receive(e page.EventScreencastFrame) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.last != nil && bytes.Equal(e.Data, f.last.data) {
+		return
+	}
+	size, _, err := image.DecodeConfig(bytes.NewReader(e.Data))
+	if err != nil || e.Metadata == nil || e.Metadata.DeviceWidth <= 0 {
+		return
+	}
+	lag := time.Since(time.UnixMilli(int64(1000 * e.Metadata.Timestamp)))
+	f.last = &frame{
+		data: e.Data, size: image.Pt(size.Width, size.Height), density: float64(size.Width) / e.Metadata.DeviceWidth,
+		final: time.Now().Add(min(max(lag, frameTime), maxLag)),
+	}
+	close(f.changed)
+	f.changed = make(chan struct{})
+	f.quiet.Reset(quietTime)
+}
+
+func (f *frames) state() (*frame, <-chan struct{}) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.last, f.changed
+}
+
+// latest returns the last frame, and waits only for the first of all.
+func (f *frames) latest(ctx context.Context) (*frame, error) {
+	for {
+		last, changed := f.state()
+		if last != nil {
+			return last, nil
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-changed:
+		}
+	}
+}
+
+// fresh is latest, but gives a frame a second time only if no other is on its way. A page that is
+// in motion so never seems to stand still.
+func (f *frames) fresh(ctx context.Context) (*frame, error) {
+	if last, changed := f.state(); last != nil && time.Now().Before(last.final) && last.seen() {
+		select {
+		case <-ctx.Done():
+		case <-changed:
+		case <-time.After(time.Until(last.final)):
+		}
+	}
+	return f.latest(ctx)
+}
+
+func (f *frame) seen() bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.picture != nil
+}
+
+// copyTo fills dst with the part of the frame at its bounds.
+func (f *frame) copyTo(dst *image.RGBA) (err error) {
+	if !dst.Rect.In(image.Rectangle{Max: f.size}) {
+		return away("the page has shrunk to %d×%d", f.size.X, f.size.Y)
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.picture == nil {
+		if f.picture, _, err = image.Decode(bytes.NewReader(f.data)); err != nil {
+			return err
+		}
+	}
+	draw.Draw(dst, dst.Rect, f.picture, dst.Rect.Min, draw.Src)
+	return nil
+}

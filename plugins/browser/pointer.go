@@ -1,0 +1,154 @@
+package browser
+
+import (
+	"context"
+	"image"
+	"sync"
+
+	"github.com/chromedp/cdproto/input"
+)
+
+// A pointer is a tab's mouse or finger. The browser answers an event only with the page's next
+// frame, so events wait in a queue, and of the moves that pile up there only the last is sent.
+type pointer struct {
+	tab  *tab
+	wake chan struct{}
+
+	mu    sync.Mutex
+	queue []event
+	down  bool // as of the end of the queue
+}
+
+// An event is a change of the pointer's place, in a frame's pixels, or of its button.
+type event struct {
+	kind input.DispatchMouseEventType
+	at   image.Point
+	down bool
+	// inPlay says that it must be dropped if the tab is off limits by the time that it is sent.
+	inPlay bool
+	// sent is closed once the page has had it.
+	sent chan struct{}
+}
+
+func newPointer(t *tab) *pointer {
+	p := &pointer{tab: t, wake: make(chan struct{}, 1)}
+	go func() {
+		for {
+			select {
+			case <-t.ctx.Done():
+				return
+			case <-p.wake:
+				p.drain()
+			}
+		}
+	}()
+	return p
+}
+
+func (p *pointer) move(to image.Point) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	// A drag begins only at a move after its press, and takes effect only at one more.
+	if n := len(p.queue); n >= 2 && p.queue[n-1].kind == input.DispatchMouseEventTypeMouseMoved && p.queue[n-2].kind == p.queue[n-1].kind {
+		p.queue[n-1].at = to
+		return
+	}
+	p.push(event{kind: input.DispatchMouseEventTypeMouseMoved, at: to})
+}
+
+// button returns a channel that is closed once the page has had the change, or nil if there is none.
+func (p *pointer) button(at image.Point, down, inPlay bool) <-chan struct{} {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if down == p.down {
+		return nil
+	}
+	p.down = down
+	e := event{kind: input.DispatchMouseEventTypeMouseReleased, at: at, inPlay: inPlay}
+	if down {
+		e.kind = input.DispatchMouseEventTypeMousePressed
+	}
+	return p.push(e)
+}
+
+// push adds an event to the queue. The caller holds mu.
+func (p *pointer) push(e event) <-chan struct{} {
+	e.down, e.sent = p.down, make(chan struct{})
+	p.queue = append(p.queue, e)
+	select {
+	case p.wake <- struct{}{}:
+	default:
+	}
+	return e.sent
+}
+
+func (p *pointer) pop() (e event, ok bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if ok = len(p.queue) > 0; ok {
+		e, p.queue = p.queue[0], p.queue[1:]
+	}
+	return e, ok
+}
+
+func (p *pointer) drain() {
+	for e, ok := p.pop(); ok; e, ok = p.pop() {
+		if !e.inPlay || p.tab.offLimits() == nil {
+			ctx, cancel := context.WithTimeout(p.tab.ctx, callTime)
+			if err := p.send(ctx, e); err != nil {
+				logDebug("the page did not take a pointer event: %v", err) // which play will see as a miss
+			}
+			cancel()
+		}
+		close(e.sent)
+	}
+}
+
+// place returns the middle of a frame's pixel in the page's CSS pixels.
+func (p *pointer) place(ctx context.Context, at image.Point) (x, y float64, err error) {
+	frame, err := p.tab.frames.latest(ctx)
+	if err != nil {
+		return 0, 0, err
+	}
+	scale := frame.density * p.tab.page().zoom
+	return (float64(at.X) + 0.5) / scale, (float64(at.Y) + 0.5) / scale, nil
+}
+
+func (p *pointer) send(ctx context.Context, e event) error {
+	x, y, err := p.place(ctx, e.at)
+	if err != nil {
+		return err
+	}
+	moves := e.kind == input.DispatchMouseEventTypeMouseMoved
+	if !p.tab.session.Touch {
+		mouse := input.DispatchMouseEventParams{Type: e.kind, X: x, Y: y}
+		if e.down {
+			mouse.Button, mouse.Buttons, mouse.Force = input.MouseButtonLeft, 1, 0.5
+		}
+		if !moves {
+			mouse.Button, mouse.ClickCount = input.MouseButtonLeft, 1
+		}
+		return do(ctx, p.tab, input.DispatchMouseEvent, mouse)
+	}
+	touch := input.DispatchTouchEventParams{Type: input.DispatchTouchEventTypeTouchStart, TouchPoints: []*input.TouchPoint{{X: x, Y: y}}}
+	switch {
+	case moves && !e.down:
+		return nil // a finger does not hover
+	case moves:
+		touch.Type = input.DispatchTouchEventTypeTouchMove
+	case !e.down:
+		touch.Type, touch.TouchPoints = input.DispatchTouchEventTypeTouchEnd, []*input.TouchPoint{}
+	}
+	return do(ctx, p.tab, input.DispatchTouchEvent, touch)
+}
+
+// notch is how far one notch of a wheel scrolls, in CSS pixels.
+const notch = 100
+
+func (p *pointer) scroll(ctx context.Context, at image.Point, notches int) error {
+	x, y, err := p.place(ctx, at)
+	if err != nil {
+		return err
+	}
+	return do(ctx, p.tab, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseWheel, X: x, Y: y, DeltaY: float64(notch * notches)})
+}
