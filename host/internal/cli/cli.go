@@ -20,6 +20,7 @@ import (
 	"github.com/gridpilot/gridpilot/host/internal/config"
 	"github.com/gridpilot/gridpilot/host/internal/plugin"
 	"github.com/gridpilot/gridpilot/internal/problem"
+	"github.com/gridpilot/gridpilot/internal/repeats"
 )
 
 // Exit statuses.
@@ -40,6 +41,7 @@ type app struct {
 	// These are set once the command line is understood.
 	console *console.Console
 	log     *slog.Logger
+	repeats repeats.Filter
 }
 
 // A usageError is a fault of the command line that only a command itself can see.
@@ -53,6 +55,7 @@ func Main(version string) int {
 	root, help := a.root(version), console.New(os.Stdout, os.Stderr, false)
 	root.SetOut(help)
 	cmd, err := root.ExecuteContextC(ctx)
+	a.repeats.Flush()
 	refused := err != nil && a.console == nil // by cobra
 	out := cmp.Or(a.console, help)
 	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
@@ -111,7 +114,7 @@ show the board, and run "gridpilot calibrate game.yaml" and "gridpilot run game.
 		SilenceUsage:  true,
 		PersistentPreRun: func(*cobra.Command, []string) {
 			a.console = console.New(os.Stdout, os.Stderr, a.json)
-			a.log = slog.New(a.console.LogHandler(a.level()))
+			a.logTo()
 		},
 	}
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print only JSON on standard output, one object a line")
@@ -128,6 +131,15 @@ func (a *app) level() slog.Level {
 		return slog.LevelDebug
 	}
 	return slog.LevelInfo
+}
+
+// logTo makes the log go to the console and to further handlers. Unless it is verbose, it holds back repeats.
+func (a *app) logTo(others ...slog.Handler) {
+	var handler slog.Handler = slog.NewMultiHandler(append(others, a.console.LogHandler(a.level()))...)
+	if !a.verbose {
+		handler = a.repeats.Handler(handler)
+	}
+	a.log = slog.New(handler)
 }
 
 // withConfig completes a command whose one argument is a config.
@@ -170,7 +182,7 @@ func (a *app) openLog(cfg *config.Config) error {
 	if err != nil {
 		return cfg.Fault(problem.Under("log", err))
 	}
-	a.log = slog.New(slog.NewMultiHandler(a.log.Handler(), slog.NewTextHandler(file, &slog.HandlerOptions{Level: a.level()})))
+	a.logTo(slog.NewTextHandler(file, &slog.HandlerOptions{Level: a.level()}))
 	return nil
 }
 

@@ -28,7 +28,7 @@ type recordFlags struct {
 func (f *recordFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.dir, "record", "", "keep frames, readings and moves for \"gridpilot replay\": in the data folder, or with --record=`DIR` there")
 	cmd.Flags().Lookup("record").NoOptDefVal = anyFolder
-	cmd.Flags().Int64Var(&f.megabytes, "record-limit", usualLimit, "the most `MB` that the recording may take; its oldest parts are dropped")
+	cmd.Flags().Int64Var(&f.megabytes, "record-limit", usualLimit, "the most `MB` that the recording may take, and the report; their oldest parts are dropped")
 }
 
 // explain words a stray argument that was probably meant for --record.
@@ -50,10 +50,10 @@ type recorder interface {
 func (a *app) startRecorder(f recordFlags, header record.Header) (_ recorder, dir string, err error) {
 	header.Began = time.Now().Truncate(time.Second)
 	switch {
-	case f.dir == "":
-		return record.NewTail(header), "", nil
 	case f.megabytes < leastLimit || f.megabytes > mostLimit:
 		return nil, "", usageError{problem.New("", "--record-limit is from %d to %d MB, not %d", leastLimit, mostLimit, f.megabytes)}
+	case f.dir == "":
+		return record.NewTail(header), "", nil
 	case f.dir != anyFolder:
 		dir, err = settings.Resolve("", f.dir) // a shell leaves "~" as it is after an equals sign
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/gridpilot/gridpilot/host/internal/monitor"
 	"github.com/gridpilot/gridpilot/host/internal/plugin"
 	"github.com/gridpilot/gridpilot/host/internal/record"
+	"github.com/gridpilot/gridpilot/host/internal/record/report"
 	"github.com/gridpilot/gridpilot/host/internal/session"
 	"github.com/gridpilot/gridpilot/internal/problem"
 	"github.com/gridpilot/gridpilot/sdk/files"
@@ -25,6 +26,8 @@ type player struct {
 	file    monitor.File
 	address pageAddress
 	record  recordFlags
+	// reports says that a run on a screen leaves a report, as a demo does not.
+	reports bool
 }
 
 func (p *player) addFlags(cmd *cobra.Command) *cobra.Command {
@@ -41,13 +44,14 @@ func (p *player) addFlags(cmd *cobra.Command) *cobra.Command {
 }
 
 func (a *app) runCommand() *cobra.Command {
-	p := &player{app: a}
+	p := &player{app: a, reports: true}
 	cmd := a.withConfig(&cobra.Command{
 		Use:   "run CONFIG",
 		Short: "Play",
 		Long: `Plays until the game ends, a limit is reached or you stop it. What the config lacks of
 the board and the palette is found at the start. Saving the config during the run swaps the
-solver, its weights and the delays. The monitor page, whose address is printed, shows the run.`,
+solver, its weights and the delays. The monitor page, whose address is printed, shows the run.
+A run on a screen leaves a report, an HTML file whose path is printed too.`,
 	}, func(ctx context.Context, loader *plugin.Loader) error {
 		if data, err := files.DataDir(); err == nil { // a user without a home still gets to play
 			p.options.MemoryDir = filepath.Join(data, "memory")
@@ -139,6 +143,15 @@ func (p *player) play(ctx context.Context, loader *plugin.Loader) error {
 	if dir != "" {
 		opening.lines = append(opening.lines, "recording: "+dir)
 	}
+	reporter := record.NewReporter(record.ReportOptions{
+		Run:   report.Run{Config: filepath.Base(loader.Config.Name()), Game: loader.Game.Name, Seed: run.Seed()},
+		Limit: p.record.megabytes * 1e6, Log: p.log,
+		OnBegin: func(path string) { p.console.Printf("report: %s", path) },
+		Say:     func(text string) { shown.Watch(session.Said{Text: text}) },
+	})
+	if p.reports {
+		run.AddWatcher(reporter)
+	}
 	go func() {
 		select {
 		case <-p.console.Broken():
@@ -154,8 +167,13 @@ func (p *player) play(ctx context.Context, loader *plugin.Loader) error {
 	}
 	if isUsage(summary.Err) && summary.Moves == 0 {
 		p.closeRecorder(kept, nil)
+		reporter.Close(nil)
 		return summary.Err
 	}
+	if p.reports {
+		summary.Report = reporter.Close(&summary)
+	}
+	p.repeats.Flush()
 	p.closeRecorder(kept, &summary)
 	if err := shown.End(summary); err != nil {
 		return err

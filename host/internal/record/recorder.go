@@ -3,6 +3,7 @@ package record
 import (
 	"log/slog"
 	"os"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -43,7 +44,8 @@ type Recorder struct {
 func Start(dir string, header Header, limit int64, log *slog.Logger) (r *Recorder, err error) {
 	_, missing := os.Stat(dir)
 	if dir == "" {
-		dir, err = recordings.add(&header)
+		dir, err = recordings.add()
+		header.Folder = filepath.Base(dir)
 	} else {
 		err = claim(dir)
 	}

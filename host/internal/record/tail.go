@@ -2,6 +2,7 @@ package record
 
 import (
 	"errors"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -76,9 +77,10 @@ func (t *Tail) Close(summary *session.Summary) (dir string, err error) {
 	if summary == nil || summary.Err == nil || t.frames == 0 {
 		return "", nil
 	}
-	if dir, err = failures.add(&t.header); err != nil {
+	if dir, err = failures.add(); err != nil {
 		return "", err
 	}
+	t.header.Folder = filepath.Base(dir)
 	w := newWriter(dir, t.header, tailLimit)
 	for _, entry := range append(t.entries, t.converter.end(*summary)) {
 		if err == nil {

@@ -85,6 +85,9 @@ type Counted struct {
 // Waiting is why play has paused. The reason is empty when it resumes.
 type Waiting struct{ Reason string }
 
+// Held brackets the time for which the user's pause keeps a gesture back.
+type Held struct{ Paused bool }
+
 // Said is text for the user.
 type Said struct{ Text string }
 
@@ -120,6 +123,7 @@ func (Shown) event()         {}
 func (Acted) event()         {}
 func (Counted) event()       {}
 func (Waiting) event()       {}
+func (Held) event()          {}
 func (Said) event()          {}
 func (Offered) event()       {}
 func (GameOver) event()      {}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"image"
+	"image/color"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -62,6 +63,17 @@ func TestTheListOfGames(t *testing.T) {
 				t.Errorf("listed %q and told %q, not %q: %+v", listed, told, want, summary)
 			}
 		})
+	}
+}
+
+func TestThePictureOfAnEndingShowsNoOtherProgram(t *testing.T) {
+	t.Parallel()
+	_, endings := scripted(t, "test.yaml", "act cover lost", session.Options{})
+	picture, grey := endings[0].Picture, color.RGBA{R: 0x80, G: 0x80, B: 0x80, A: 0xff}
+	for at, want := range map[image.Point]bool{{100, 50}: true, {199, 199}: true, {200, 199}: false, {350, 350}: false} {
+		if got := picture.RGBAAt(at.X, at.Y); (got == grey) != want {
+			t.Errorf("%v is %v", at, got)
+		}
 	}
 }
 

@@ -103,7 +103,14 @@ func (h *host) Capture(ctx context.Context) (picture *image.RGBA, err error) {
 // act works the pointer or the keys, once the user's pause allows. In a dry run it only waits.
 func (h *host) act(ctx context.Context, do func(context.Context, *input.Guard) error) error {
 	return h.s.onScreen(ctx, func(ctx context.Context, sc *screen) error {
+		held := h.s.Paused()
+		if held {
+			h.s.emit(Held{true})
+		}
 		giveBack, err := h.s.gate.pass(ctx)
+		if held {
+			h.s.emit(Held{false})
+		}
 		if err != nil || sc.guard == nil {
 			return err
 		}

@@ -91,6 +91,8 @@ func follow(ctx context.Context, host sdk.Host, script []string) error {
 			err = host.Restart(ctx)
 		case "button": // the test hears this, and ends the game as a button would
 			err = host.Say(ctx, step)
+		case "cover":
+			err = host.Press(ctx, "c")
 		case "own":
 			err = host.Count(ctx, sdk.Tally{Details: map[string]string{"games": "mine"}})
 		case "age":
@@ -111,8 +113,8 @@ func follow(ctx context.Context, host sdk.Host, script []string) error {
 }
 
 // A device is a screen with every ability. Its game's window starts without the keyboard, under a
-// frame that hides nothing. The key "a" unplugs it for a moment, "x" crashes it, and "s" is heard
-// as the stop key.
+// frame that hides nothing. The key "a" unplugs it for a moment, "x" crashes it, "c" opens another
+// program's window and a dialog over it, and "s" is heard as the stop key.
 type device struct {
 	*screentest.Screen
 	buffered atomic.Int64
@@ -155,6 +157,11 @@ func (d *device) Press(ctx context.Context, chord string) error {
 	case "a":
 		d.Change(func(s *screentest.State) { s.Lost = true })
 		time.AfterFunc(300*time.Millisecond, func() { d.Change(func(s *screentest.State) { s.Lost = false }) })
+	case "c":
+		d.Change(func(s *screentest.State) {
+			s.Cover(sdk.Window{ID: 2, Frame: image.Rect(0, 0, 200, 200)})
+			s.Cover(sdk.Window{ID: 3, Owner: screentest.GameID, Frame: image.Rect(300, 300, 400, 400)})
+		})
 	case "x":
 		os.Exit(3)
 	case "s":

@@ -11,6 +11,7 @@ import (
 	"github.com/gridpilot/gridpilot/host/internal/config"
 	"github.com/gridpilot/gridpilot/host/internal/plugin"
 	"github.com/gridpilot/gridpilot/internal/problem"
+	"github.com/gridpilot/gridpilot/internal/repeats"
 )
 
 // saveTime is how long a file must have stayed the same, so as not to be read in mid-save.
@@ -63,7 +64,7 @@ func (s *Session) Reload() {
 		return
 	}
 	if err := s.apply(looksChanged); err != nil && s.ctx.Err() == nil {
-		s.options.Log.Warn("the saved config is not used, and the old settings stay: "+err.Error(), "hint", problem.From(err).Hint)
+		s.options.Log.WarnContext(repeats.Exempt(s.ctx), "the saved config is not used, and the old settings stay: "+err.Error(), "hint", problem.From(err).Hint)
 	}
 }
 
@@ -96,7 +97,7 @@ func (s *Session) apply(looksChanged bool) error {
 	}
 	s.loader.Store(loader)
 	s.reload.look = stampOf(string(loader.Config.Looks))
-	s.options.Log.Info("reloaded " + loader.Config.Name() + laterChanges(old, loader))
+	s.options.Log.InfoContext(repeats.Exempt(s.ctx), "reloaded "+loader.Config.Name()+laterChanges(old, loader))
 	return nil
 }
 

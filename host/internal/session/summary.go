@@ -38,6 +38,9 @@ type Summary struct {
 	// Score is the display's own, if it keeps one.
 	Score map[string]int `json:"display,omitempty"`
 
+	// Report is the path of the run's report, for whoever wrote that to fill in.
+	Report string `json:"report,omitempty"`
+
 	// Games are the newest of those played on a screen, oldest first, and nil without a screen.
 	// Results counts them all.
 	Games   []Game  `json:"-"`

@@ -13,29 +13,37 @@ import (
 	"golang.org/x/term"
 
 	"github.com/gridpilot/gridpilot/host/internal/session"
+	"github.com/gridpilot/gridpilot/internal/repeats"
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-// redrawEvery is how often the panel is drawn, at most.
-const redrawEvery = 50 * time.Millisecond
+const (
+	// redrawEvery is how often the panel is drawn, at most.
+	redrawEvery = 50 * time.Millisecond
+	// maxStatuses bounds those that are kept from being printed again.
+	maxStatuses = 64
+)
 
 // A Play is the [session.Watcher] that shows a run. A terminal gets a panel that is redrawn; a
 // pipe gets a line for each move; JSON gets an object for each.
 type Play struct {
-	c *Console
+	c            *Console
+	waits, notes repeats.Filter
 
 	mu      sync.Mutex
 	view    sdk.View
 	counted session.Counted
-	waiting string
+	waiting wait
 	bar     *progressbar.ProgressBar
-	printed string      // the last status that a pipe got
-	redraw  *time.Timer // set while the panel is out of date
-	ended   bool
+	// Since its last move, a pipe has had the gists of these statuses, and there have been so many misses.
+	statuses map[string]bool
+	misses   int
+	redraw   *time.Timer // set while the panel is out of date
+	ended    bool
 }
 
 // Play starts showing a run.
-func (c *Console) Play() *Play { return &Play{c: c} }
+func (c *Console) Play() *Play { return &Play{c: c, statuses: map[string]bool{}} }
 
 // Watch implements [session.Watcher].
 func (p *Play) Watch(event session.Event) {
@@ -46,16 +54,16 @@ func (p *Play) Watch(event session.Event) {
 	case session.Offered:
 		p.c.Printf("A new kind of piece (%s) is on the board, and is learnt for this run. To keep it, use the monitor page or run \"gridpilot calibrate\" again.", e.Name)
 	case session.Waiting:
-		p.object(map[string]any{"event": "waiting", "reason": e.Reason})
 		p.update(func() { p.wait(e.Reason) })
 	case session.GameOver:
 		p.c.Printf("%s %s", clock(), gameLine(e.Game))
 		p.object(map[string]any{"event": "game", "game": e.Game})
 	case session.Clicked:
-		p.c.Printf("%s clicked %s", clock(), oneLine(e.Button))
+		if e.Means == "" { // any other ends a game, which gets a line
+			p.note("clicked " + oneLine(e.Button))
+		}
 		p.object(map[string]any{"event": "button", "button": e.Button, "means": e.Means})
 	case session.UnknownScreen:
-		p.c.Printf("%s an unknown screen: %s", clock(), oneLine(e.Reason))
 		p.object(map[string]any{"event": "unknown-screen", "reason": e.Reason})
 	case session.Shown:
 		p.update(func() { p.show(e.View) })
@@ -88,20 +96,6 @@ func (p *Play) update(change func()) {
 	}
 }
 
-func (p *Play) wait(reason string) {
-	p.waiting = reason
-	if p.c.tty != nil {
-		return
-	}
-	if reason == "" {
-		p.c.Printf("%s resuming", clock())
-	} else {
-		p.c.Printf("%s waiting: %s", clock(), oneLine(reason))
-	}
-}
-
-func clock() string { return time.Now().Format(time.TimeOnly) }
-
 func (p *Play) show(view sdk.View) {
 	old := p.view
 	p.view = view
@@ -112,15 +106,18 @@ func (p *Play) show(view sdk.View) {
 	if view.Total > 0 {
 		_ = p.bar.Set(min(view.Done, view.Total)) // it draws into its own buffer
 	}
-	switch {
+	switch gist := repeats.Gist(view.Status); {
 	case p.c.tty != nil:
 	case view.Total > 0:
 		if view.Total != old.Total || 10*view.Done/view.Total != 10*old.Done/view.Total {
 			p.c.Printf("%d/%d %s", view.Done, view.Total, oneLine(view.Status))
 		}
-	case len(view.Moves) == 0 && view.Status != "" && view.Status != p.printed && !p.c.json: // a move gets its line when it is counted
+	case len(view.Moves) == 0 && view.Status != "" && !p.statuses[gist] && !p.c.json: // a move gets its line when it is counted
 		p.c.Printf("%s", oneLine(view.Status))
-		p.printed = view.Status
+		if len(p.statuses) == maxStatuses {
+			clear(p.statuses)
+		}
+		p.statuses[gist] = true
 	}
 }
 
@@ -142,7 +139,20 @@ func (p *Play) count(e session.Counted) {
 		event["display"] = e.Score
 		line += "  (" + figures(e.Score) + ")"
 	}
-	if p.object(event); !p.c.json {
+	p.object(event)
+	if e.Moves == 0 {
+		p.misses += e.Misses
+		if p.misses > e.Misses { // the next move's line tells of the rest
+			return
+		}
+	} else {
+		if p.misses > 1 {
+			line += fmt.Sprintf(", after %d misses", p.misses)
+		}
+		p.misses = 0
+		maps.DeleteFunc(p.statuses, func(gist string, _ bool) bool { return gist != repeats.Gist(p.view.Status) })
+	}
+	if !p.c.json {
 		p.c.Printf("%s", line)
 	}
 }
@@ -171,10 +181,12 @@ func figures(score map[string]int) string {
 // gameLine words the end of a game.
 func gameLine(g session.Game) string {
 	line := fmt.Sprintf("game %d %s: %s, %s in %v", g.Number, g.Result, counted(g.Moves, "move", "moves"), counted(g.Misses, "miss", "misses"), g.Took.Round(100*time.Millisecond))
-	separator := "; "
+	var numbers []string
 	for _, name := range slices.Sorted(maps.Keys(g.Readouts)) {
-		line += fmt.Sprintf("%s%s %v", separator, oneLine(name), g.Readouts[name])
-		separator = ", "
+		numbers = append(numbers, fmt.Sprintf("%s %v", oneLine(name), g.Readouts[name]))
+	}
+	if numbers != nil {
+		line += "; " + strings.Join(numbers, ", ")
 	}
 	return line
 }
@@ -185,8 +197,8 @@ func (p *Play) drawPanel() {
 		totals = figures(p.counted.Score) + "; " + totals
 	}
 	text := []string{oneLine(p.view.Status), totals}
-	if p.waiting != "" {
-		text[0] = "waiting: " + oneLine(p.waiting)
+	if p.waiting.reason != "" {
+		text[0] = "waiting: " + oneLine(p.waiting.reason)
 	}
 	if p.view.Total > 0 {
 		text[1] = oneLine(p.bar.String())
@@ -232,6 +244,9 @@ func (p *Play) End(summary session.Summary) error {
 		end += fmt.Sprintf("\n%s: %d won, %d lost, %d ended", counted(r.Total(), "game", "games"), r.Won, r.Lost, r.Ended)
 	}
 	p.c.Printf("%s\n%s; seed %d", end, line, summary.Seed)
+	if summary.Report != "" {
+		p.c.Printf("report: %s", summary.Report)
+	}
 	return nil
 }
 
