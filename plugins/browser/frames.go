@@ -28,8 +28,10 @@ const (
 
 // frames is the stream of a tab's pictures. The browser sends one whenever it has drawn.
 type frames struct {
-	tab   *tab
-	quiet *time.Timer
+	tab *tab
+	// due calls restart.
+	due        *time.Timer
+	restarting sync.Mutex
 
 	mu      sync.Mutex
 	last    *frame        // nil until the first
@@ -51,26 +53,32 @@ type frame struct {
 
 func newFrames(t *tab) *frames {
 	f := &frames{tab: t, changed: make(chan struct{})}
-	f.quiet = time.AfterFunc(time.Hour, func() { _ = f.restart() }) // poll notices a failing tab
+	f.due = time.AfterFunc(time.Hour, f.restart)
 	var next time.Time
 	on(t.ctx, t, page.ScreencastFrame, func(e page.EventScreencastFrame) {
 		f.receive(e)
 		sleep(t.ctx, time.Until(next))
 		next = time.Now().Add(frameTime)
 		go func() {
-			_ = do(t.ctx, t, page.ScreencastFrameAck, page.ScreencastFrameAckParams{SessionID: e.SessionID}) // as above
+			_ = do(t.ctx, t, page.ScreencastFrameAck, page.ScreencastFrameAckParams{SessionID: e.SessionID}) // poll notices a failing tab
 		}()
 	})
 	return f
 }
 
-// restart makes the browser send a frame, and then one for each change.
-func (f *frames) restart() error {
+// restart makes the browser send a frame, and then one for each change. If it cannot now, as
+// between two pages, it tries again.
+func (f *frames) restart() {
+	f.restarting.Lock()
+	defer f.restarting.Unlock()
 	params := page.StartScreencastParams{Format: page.StartScreencastFormatJpeg, Quality: new(int64(jpegQuality)), MaxFramesInFlight: 1, SendLastFrame: new(true)}
 	if f.tab.session.Lossless {
 		params.Format = page.StartScreencastFormatPng
 	}
-	return errors.Join(do(f.tab.ctx, f.tab, page.StopScreencast, cdp.Empty{}), do(f.tab.ctx, f.tab, page.StartScreencast, params))
+	err := errors.Join(do(f.tab.ctx, f.tab, page.StopScreencast, cdp.Empty{}), do(f.tab.ctx, f.tab, page.StartScreencast, params))
+	if err != nil && f.tab.ctx.Err() == nil {
+		f.due.Reset(quietTime)
+	}
 }
 
 func (f *frames) receive(e page.EventScreencastFrame) {
@@ -90,7 +98,7 @@ func (f *frames) receive(e page.EventScreencastFrame) {
 	}
 	close(f.changed)
 	f.changed = make(chan struct{})
-	f.quiet.Reset(quietTime)
+	f.due.Reset(quietTime)
 }
 
 func (f *frames) state() (*frame, <-chan struct{}) {

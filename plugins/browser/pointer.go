@@ -150,5 +150,7 @@ func (p *pointer) scroll(ctx context.Context, at image.Point, notches int) error
 	if err != nil {
 		return err
 	}
-	return do(ctx, p.tab, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseWheel, X: x, Y: y, DeltaY: float64(notch * notches)})
+	// The browser wants both deltas, and cdproto would leave out the one that is zero.
+	wheel := map[string]any{"type": input.DispatchMouseEventTypeMouseWheel, "x": x, "y": y, "deltaX": 0, "deltaY": notch * notches}
+	return p.tab.Call(ctx, input.DispatchMouseEvent.Method, wheel, nil)
 }

@@ -109,8 +109,9 @@ func (t *tab) prepare() error {
 	if t.session.Touch {
 		err = do(t.ctx, t, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: true})
 	}
+	defer t.frames.restart()
 	// A page without the focus gets no keys, and one that is out of sight is not drawn.
-	return errors.Join(err, do(t.ctx, t, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}), t.frames.restart())
+	return errors.Join(err, do(t.ctx, t, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}))
 }
 
 func (t *tab) update(change func(*pageState)) {
@@ -154,11 +155,14 @@ func (t *tab) load(address string) error {
 		return &sdk.Error{Message: fmt.Sprintf("%.200s cannot be opened: %s", address, result.ErrorText), Hint: "check display.url in a browser of your own"}
 	}
 	defer time.AfterFunc(loadTime, cancel).Stop()
-	for range loaded {
-		break
+	for _, err := range loaded {
+		if err == nil {
+			break
+		}
 	}
 	t.measure()
-	return t.frames.restart()
+	t.frames.restart()
+	return nil
 }
 
 // poll keeps the title and the zoom up to date, and brings the game's page back when it is lost.
