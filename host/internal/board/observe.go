@@ -41,6 +41,9 @@ type observation struct {
 	outside bool
 	// absent says that the window or the board is not there at all.
 	absent bool
+	// prompt is the button that is the obstacle, if one is, and click is set if it is due a click.
+	prompt *prompt
+	click  *Sighting
 }
 
 // observe looks at the board once. A screen that is away is an obstacle, not an error.

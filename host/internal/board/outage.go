@@ -32,6 +32,14 @@ type outage struct {
 // end notes that a board is at rest, or with a reason, that none is being looked for.
 func (o *outage) end(reason string) { *o = outage{reason: reason} }
 
+// length returns how long it has lasted, which is zero if there is none.
+func (o *outage) length(now time.Time) time.Duration {
+	if o.since.IsZero() {
+		return 0
+	}
+	return now.Sub(o.since)
+}
+
 // extend notes an observation that cannot be played on, and returns how long that has gone on.
 func (o *outage) extend(now time.Time, seen observation) time.Duration {
 	if o.since.IsZero() {
@@ -42,6 +50,9 @@ func (o *outage) extend(now time.Time, seen observation) time.Duration {
 	}
 	length := now.Sub(o.since)
 	cascading := seen.State == sdk.Moving && now.Sub(o.moving) < cascadeTime
+	if seen.prompt != nil && seen.prompt.clicks < 2 { // one that a click removes is not worth telling of
+		return length
+	}
 	if !cascading && (seen.outside || seen.State == sdk.Dialog || seen.Reading.Hidden && length > hiddenTime || length > quietTime) {
 		o.reason = seen.obstacle.Message
 	}
@@ -50,7 +61,9 @@ func (o *outage) extend(now time.Time, seen observation) time.Duration {
 
 // giveUp returns an [ErrLost] if an outage of that length is past waiting for.
 func (t *Tracker) giveUp(now time.Time, seen observation, length time.Duration) error {
-	neverSeen := seen.absent && !t.locator.seen && length > startTime && now.Sub(t.miss.moving) > 2*startTime
+	// A game with buttons may take any time to get from its first screen to a board.
+	loading := len(t.prompter.prompts) > 0 && t.prompter.picture != nil && !t.prompter.picture.Rect.Empty()
+	neverSeen := seen.absent && !t.locator.seen && !loading && length > startTime && now.Sub(t.miss.moving) > 2*startTime
 	if neverSeen || t.rest.picture && (seen.outside || seen.State == sdk.Unreadable) {
 		return problem.Mark(seen.obstacle, ErrLost)
 	}

@@ -118,12 +118,17 @@ func looksPath(cfg *config.Config, data []byte) string {
 			return named
 		}
 	}
-	stem := strings.TrimSuffix(cfg.File(), filepath.Ext(cfg.File()))
-	for n, path := 2, stem+".looks.json"; ; n++ {
+	return freePath(cfg, "", ".looks.json")
+}
+
+// freePath returns the path of no file yet, beside the config and named after it.
+func freePath(cfg *config.Config, infix, extension string) string {
+	stem := strings.TrimSuffix(cfg.File(), filepath.Ext(cfg.File())) + infix
+	for n, path := 2, stem+extension; ; n++ {
 		if _, err := os.Lstat(path); err != nil {
 			return path
 		}
-		path = fmt.Sprintf("%s-%d.looks.json", stem, n)
+		path = fmt.Sprintf("%s-%d%s", stem, n, extension)
 	}
 }
 

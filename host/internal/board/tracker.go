@@ -1,10 +1,11 @@
 // Package board knows the board over time. A [Calibrator] finds it once, for the config to keep.
-// A [Tracker] follows it through a run with three small machines: a locator for where it is, a
-// rest detector for whether it has stopped, and a learner for its pieces. It only looks: nothing
-// here moves the pointer.
+// A [Tracker] follows it through a run with four small machines: a locator for where it is, a
+// rest detector for whether it has stopped, a learner for its pieces, and a prompter for the
+// buttons that come between boards. It only looks: nothing here moves the pointer.
 package board
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -37,6 +38,11 @@ type Options struct {
 	OnWait func(reason string)
 	// OnNovelty gets a kind that was never learnt, and that the config's palette lacks.
 	OnNovelty func(policy.Novelty)
+	// OnUnknown gets each screen that has neither a board nor a button, once, with why not.
+	OnUnknown func(picture *image.RGBA, reason string)
+	// Click is called from Await with a button that is due a click, and may call the tracker. It
+	// returns [sdk.ErrInterrupted] if it made none. Only a tracker with buttons needs it.
+	Click func(context.Context, Sighting) error
 }
 
 // A Tracker follows one board. What the config leaves out, it finds and learns for the length of
@@ -53,6 +59,10 @@ type Tracker struct {
 	learner  learner
 	outage   outage
 	readouts readoutReader
+	prompter prompter
+	unknown  unknownScreens
+	// seeking says that play is held up, and that buttons are being searched for.
+	seeking bool
 
 	last     Frame
 	checksum checksum // of last
@@ -96,12 +106,16 @@ func (t *Tracker) Recalibrate(known Calibration) error {
 // nil: while that gives a reason, it does not look, tells the user, and counts no time.
 func (t *Tracker) Await(ctx context.Context, wait sdk.Wait, busy func(context.Context) (reason string)) (sdk.Board, error) {
 	var spent time.Duration
-	for last := time.Now(); ; {
+	began := time.Now()
+	for last := began; ; {
 		reason := ""
 		if busy != nil {
 			reason = busy(ctx)
 		}
-		seen, pause, err := t.poll(ctx, wait, reason)
+		seen, pause, err := t.poll(ctx, wait, reason, time.Since(began))
+		if err == nil && seen.click != nil {
+			err = t.click(ctx, seen)
+		}
 		if err != nil {
 			return sdk.Board{}, err
 		}
@@ -139,7 +153,7 @@ func (t *Tracker) give(seen observation, wait sdk.Wait, timedOut bool) bool {
 
 // poll observes the board unless something else is busy, keeps the user informed, and says how
 // long to pause before the next.
-func (t *Tracker) poll(ctx context.Context, wait sdk.Wait, busy string) (seen observation, pause time.Duration, err error) {
+func (t *Tracker) poll(ctx context.Context, wait sdk.Wait, busy string, waited time.Duration) (seen observation, pause time.Duration, err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	defer func(told string) {
@@ -155,12 +169,16 @@ func (t *Tracker) poll(ctx context.Context, wait sdk.Wait, busy string) (seen ob
 	if seen, err = t.observe(ctx, wait); err != nil {
 		return seen, 0, err
 	}
+	if seen, err = t.prompted(ctx, seen, waited); err != nil {
+		return seen, 0, err
+	}
 	now := time.Now()
 	if seen.obstacle == nil {
 		t.outage.end("")
 	} else {
 		err = t.giveUp(now, seen, t.outage.extend(now, seen))
 	}
+	err = cmp.Or(t.noteUnknown(ctx, now, seen), err)
 	pause = quickPoll
 	if seen.outside || now.Sub(t.rest.pixels) > busyTime || now.Sub(t.rest.reading) > 2*busyTime {
 		pause = slowPoll
@@ -232,10 +250,14 @@ func (t *Tracker) Calibration() (vision.Layout, *vision.Model) {
 	return t.locator.layout, t.learner.model()
 }
 
-// Region returns where the board is on the screen. It is empty until one has been at rest.
-func (t *Tracker) Region() image.Rectangle {
+// Watched returns the part of the screen that a hover effect would spoil: the board once one has
+// been at rest, or its whole window while buttons are searched for.
+func (t *Tracker) Watched() image.Rectangle {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if t.seeking && t.prompter.picture != nil {
+		return t.prompter.picture.Rect
+	}
 	if !t.locator.seen {
 		return image.Rectangle{}
 	}

@@ -20,6 +20,9 @@ func (a *app) checkCommand() *cobra.Command {
 		if _, err := board.Load(loader.Config); err != nil {
 			return err
 		}
+		if _, err := board.LoadButtons(loader.Config); err != nil {
+			return err
+		}
 		if a.json {
 			return a.console.Object(map[string]any{"ok": true, "game": loader.Game.Name})
 		}

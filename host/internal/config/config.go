@@ -38,6 +38,7 @@ type Config struct {
 	Palette    Palette            `yaml:"palette" doc:"a name and a colour for each kind of piece"`
 	Looks      sdk.Path           `yaml:"looks" doc:"the file of detail that calibration learnt"`
 	Readouts   map[string]Readout `yaml:"readouts" doc:"numbers that the game shows, such as moves_left, by name"`
+	Buttons    []Button           `yaml:"buttons" doc:"pictures that are clicked wherever they show in the game's window"`
 	Delays     Delays             `yaml:"delays" doc:"the pace of play"`
 	Limits     Limits             `yaml:"limits" doc:"when a run ends"`
 	Stop       Stop               `yaml:"stop" doc:"how the person stops a run"`

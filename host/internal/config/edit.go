@@ -12,7 +12,8 @@ import (
 	"github.com/gridpilot/gridpilot/sdk/files"
 )
 
-// A Change gives a dotted key a new value: a string, a number, a *Region, a Palette or Regions.
+// A Change gives a dotted key a new value: a string, a number, a *Region, a Palette, Regions,
+// [WithButton] or [WithoutButton].
 type Change struct {
 	Key   string
 	Value any
@@ -145,6 +146,10 @@ func encodeValue(value any, old *yaml.Node) (*yaml.Node, error) {
 		return value, nil
 	case Palette:
 		return encodePalette(value, old), nil
+	case WithButton:
+		return value.encode(old), nil
+	case WithoutButton:
+		return value.encode(old), nil
 	case Regions:
 		return encodeReadouts(value, old)
 	case *Region:

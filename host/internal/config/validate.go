@@ -29,6 +29,9 @@ func (c *Config) validate() error {
 	if err := c.ReadoutRegions().Check(); err != nil {
 		return err
 	}
+	if err := checkButtons(c.Buttons); err != nil {
+		return err
+	}
 	for i, step := range c.Restart {
 		actions := 0
 		for _, isSet := range []bool{step.Key != "", step.Click != nil, step.Wait != nil} {

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"context"
 	"image"
 	"sync/atomic"
@@ -29,6 +30,8 @@ type Guard struct {
 	pointer *Pointer
 	// diverted is when a press was last held back because another window would have got it.
 	diverted atomic.Pointer[time.Time]
+	// opened holds the dialogs that restart steps have opened. Only a gesture may touch it.
+	opened []sdk.Window
 }
 
 // NewGuard returns a guard of the board that a tracker follows.
@@ -45,9 +48,9 @@ func (g *Guard) Busy(ctx context.Context) (reason string) {
 	if at := g.diverted.Load(); at != nil && time.Since(*at) < divertedPause {
 		return "a window that cannot be seen takes the clicks"
 	}
-	if g.pointer.In(g.tracker.Region()) {
+	if g.pointer.In(g.tracker.Watched()) {
 		view, err := g.tracker.View(ctx) // the tracker reports a failing screen
-		if p, ok := parking(view); ok && err == nil && view.Visibility == board.Clear {
+		if p, ok := parking(view, image.Rectangle{}); ok && err == nil && view.Visibility == board.Clear && !g.pointer.In(around(p)) {
 			g.pointer.Try(ctx, func(s *Stroke) { s.Move(p) })
 		}
 	}
@@ -93,7 +96,7 @@ func (g *Guard) Act(ctx context.Context, gesture sdk.Gesture) error {
 		} else {
 			s.Click(unmoved, points...)
 		}
-		if p, ok := parking(aimed); ok {
+		if p, ok := parking(aimed, image.Rectangle{}); ok {
 			s.Move(p)
 		}
 	})
@@ -112,14 +115,20 @@ func (g *Guard) reaches(ctx context.Context, view board.View, p image.Point) err
 	return sdk.ErrInterrupted
 }
 
-// parking returns a spot beside the board, in the game's window if there is room.
-func parking(view board.View) (spot image.Point, ok bool) {
+func around(p image.Point) image.Rectangle { return image.Rectangle{Min: p, Max: p}.Inset(-slack - 1) }
+
+// parking returns a spot beside the board and outside avoid, in the game's window if there is room.
+// With no board yet, it is at the edge of that window.
+func parking(view board.View, avoid image.Rectangle) (spot image.Point, ok bool) {
 	r := view.Layout.Region
+	if r.Empty() && len(view.Monitors) > 0 {
+		r = cmp.Or(view.Window.Content, view.Monitors[0]).Inset(2 * parkGap)
+	}
 	middle := r.Min.Add(r.Max).Div(2)
 	for _, p := range []image.Point{
 		{r.Min.X - parkGap, middle.Y}, {r.Max.X + parkGap, middle.Y}, {middle.X, r.Max.Y + parkGap}, {middle.X, r.Min.Y - parkGap},
 	} {
-		if !display.Whole(view.Monitors, image.Rectangle{Min: p, Max: p.Add(image.Pt(1, 1))}) {
+		if p.In(avoid) || !display.Whole(view.Monitors, image.Rectangle{Min: p, Max: p.Add(image.Pt(1, 1))}) {
 			continue
 		}
 		if p.In(view.Window.Content) && view.Windows.At(p).ID == view.Window.ID {

@@ -3,6 +3,7 @@ package input
 import (
 	"context"
 	"image"
+	"slices"
 	"time"
 
 	"github.com/gridpilot/gridpilot/host/internal/board"
@@ -18,33 +19,58 @@ const (
 	maxDialogs = 3
 )
 
-// Restart takes the config's restart steps. If they leave a dialog of the game's open, as a
-// list of high scores that swallowed them, it closes that with Escape and takes them again.
+// Restart takes the config's restart steps. If a dialog of the game's was open before and still is,
+// as a list of high scores that swallowed them, it closes that with Escape and takes them again. A
+// dialog that the steps opened, now or earlier, is for further steps or a button to answer.
 func (g *Guard) Restart(ctx context.Context, cfg *config.Config) error {
 	defer g.tracker.Disturb()
 	return g.pointer.Do(ctx, 1, func(s *Stroke) {
 		g.steps(s, cfg)
 		closed := 0
-		for ; closed < maxDialogs && g.dialogOpen(s); closed++ {
+		for ; closed < maxDialogs && g.mayEscape(s); closed++ {
 			g.key(s, "escape")
 			s.Pause(stepPause)
 		}
-		if closed > 0 && !g.dialogOpen(s) {
+		if closed > 0 && len(g.dialogs(s)) == 0 {
 			g.steps(s, cfg)
 		}
 	})
 }
 
-func (g *Guard) dialogOpen(s *Stroke) (open bool) {
+// dialogs returns the game's that are over the board or have the keys.
+func (g *Guard) dialogs(s *Stroke) (open []sdk.Window) {
 	s.Check(func(ctx context.Context) error {
 		view, err := g.tracker.View(ctx)
-		open = view.Visibility == board.UnderDialog
+		for _, w := range view.Windows {
+			if view.Visibility == board.UnderDialog && w.ID != view.Window.ID && !w.Hidden && view.Windows.Belongs(w, view.Window.ID) {
+				open = append(open, w)
+			}
+		}
 		return err
 	})
 	return open
 }
 
+// mayEscape reports whether dialogs are open, none of which the steps have opened.
+func (g *Guard) mayEscape(s *Stroke) bool {
+	open := g.dialogs(s)
+	return len(open) > 0 && !slices.ContainsFunc(open, among(g.opened))
+}
+
+// among returns a test for these windows. A system may give a new window the ID of an old one.
+func among(windows []sdk.Window) func(sdk.Window) bool {
+	return func(w sdk.Window) bool {
+		return slices.ContainsFunc(windows, func(other sdk.Window) bool { return other.ID == w.ID && other.Title == w.Title })
+	}
+}
+
 func (g *Guard) steps(s *Stroke, cfg *config.Config) {
+	before := g.dialogs(s)
+	defer func() {
+		if open := g.dialogs(s); s.ctx.Err() == nil {
+			g.opened = slices.DeleteFunc(open, func(w sdk.Window) bool { return among(before)(w) && !among(g.opened)(w) })
+		}
+	}()
 	for i, step := range cfg.Restart {
 		switch {
 		case step.Wait != nil:

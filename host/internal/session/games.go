@@ -185,7 +185,7 @@ func (s *Session) closeGame(ctx context.Context, result sdk.Result, ahead int) {
 	var readouts map[string]sdk.Readout
 	if sc := s.screen.Load(); ctx.Err() == nil {
 		// A screen that fails is the tracker's to report. The game has ended all the same.
-		picture, _ = sc.snapshot(ctx)
+		picture, _ = sc.tracker.Snapshot(ctx)
 		readouts, _ = sc.tracker.Readouts(ctx)
 	}
 	if game, ok := s.games.end(result, readouts); ok {

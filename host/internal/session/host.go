@@ -31,7 +31,7 @@ func (h *host) Setup(context.Context) (sdk.Setup, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return sdk.Setup{
-		Seed: s.seed, DryRun: s.options.DryRun, Think: cfg.Delays.Think, CanRestart: len(cfg.Restart) > 0,
+		Seed: s.seed, DryRun: s.options.DryRun, Think: cfg.Delays.Think, CanRestart: len(cfg.Restart) > 0, Buttons: len(cfg.Buttons) > 0,
 		Restarts: s.counts.Restarts, Details: s.details, Memory: s.memory.get(),
 	}, nil
 }

@@ -85,6 +85,10 @@ func (s *Session) apply(looksChanged bool) error {
 	if err != nil {
 		return err
 	}
+	buttons, err := board.LoadButtons(loader.Config)
+	if err != nil {
+		return err
+	}
 	if h := s.host.Load(); h != nil {
 		if err := h.solvers.follow(s.ctx, loader); err != nil {
 			return err
@@ -94,6 +98,9 @@ func (s *Session) apply(looksChanged bool) error {
 		if err := sc.tracker.Recalibrate(known); err != nil {
 			return err
 		}
+	}
+	if sc := s.screen.Load(); sc != nil {
+		sc.tracker.SetButtons(buttons)
 	}
 	s.loader.Store(loader)
 	s.reload.look = stampOf(string(loader.Config.Looks))

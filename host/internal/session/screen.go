@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 
 	"github.com/gridpilot/gridpilot/host/internal/board"
 	"github.com/gridpilot/gridpilot/host/internal/board/policy"
@@ -34,6 +35,10 @@ func (s *Session) openScreen() (err error) {
 	if err != nil {
 		return err
 	}
+	buttons, err := board.LoadButtons(s.config())
+	if err != nil {
+		return err
+	}
 	sc := &screen{}
 	if sc.Screen, err = s.Loader().OpenDisplay(s.ctx, s.seed); err != nil {
 		return err
@@ -47,6 +52,8 @@ func (s *Session) openScreen() (err error) {
 		OnFrame:   func(frame board.Frame) { s.emit(Saw{frame}) },
 		OnWait:    func(reason string) { s.emit(Waiting{reason}) },
 		OnNovelty: func(novelty policy.Novelty) { s.emit(Offered{novelty}) },
+		OnUnknown: func(picture *image.RGBA, reason string) { s.emit(UnknownScreen{Picture: picture, Reason: reason}) },
+		Click:     s.click,
 	})
 	if err == nil {
 		err = s.watchStopKey(sc.Screen)
@@ -55,6 +62,7 @@ func (s *Session) openScreen() (err error) {
 		sc.Close()
 		return err
 	}
+	sc.tracker.SetButtons(buttons)
 	sc.pointer = input.NewPointer(sc.Screen, s.config)
 	if !s.options.DryRun {
 		sc.guard = input.NewGuard(sc.Screen, sc.tracker, sc.pointer)
