@@ -44,6 +44,8 @@ type game struct {
 	disguise func(sdk.Grid)
 	onSwap   func(steps []rules.Step)
 	clicks   int
+	// onUnknown, if set, gets the gestures that touch an unknown cell, which are otherwise a fault.
+	onUnknown func(sdk.Gesture)
 }
 
 // play runs the loop on a game that change has set up, until it ends or has made so many moves.
@@ -119,7 +121,10 @@ func (g *game) act(gesture sdk.Gesture) error {
 		g.t.Errorf("%v was made on a board that was not ready", gesture)
 	}
 	for _, c := range gesture.Cells {
-		if shown.Grid.At(c) == sdk.Unknown {
+		if shown.Grid.At(c) == sdk.Unknown && g.onUnknown != nil {
+			g.onUnknown(gesture)
+			return nil
+		} else if shown.Grid.At(c) == sdk.Unknown {
 			g.t.Errorf("%v touches an unknown cell", gesture)
 		}
 	}

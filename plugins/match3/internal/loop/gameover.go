@@ -37,7 +37,13 @@ func (p *player) onNoMove(ctx context.Context, stuck sdk.Board) (sdk.Board, erro
 	if err := p.host.Show(ctx, sdk.View{Grid: stuck.Grid, Layers: stuck.Layers, Status: status}); err != nil {
 		return sdk.Board{}, err
 	}
-	board, ok, err := p.watcher.awaitPlayable(ctx, stuck, timeout)
+	if _, untried := p.swapper.nextProbe(p.watcher.level(stuck)); untried && p.swapper.Taps.Taken+p.swapper.Pushes.Taken > 0 {
+		// In this game such pieces have been moves before, so there is little to wait for.
+		if board, ok, err := p.probeUnlessPlayable(ctx, stuck, p.Confirm); ok || err != nil {
+			return board, err
+		}
+	}
+	board, ok, err := p.probeUnlessPlayable(ctx, stuck, timeout)
 	if err == nil && !ok && board.State == sdk.Unreadable && timeout < p.Wait {
 		board, ok, err = p.watcher.awaitPlayable(ctx, stuck, p.Wait) // a wipe, or the game's last screen
 	}
@@ -45,6 +51,16 @@ func (p *player) onNoMove(ctx context.Context, stuck sdk.Board) (sdk.Board, erro
 		return board, err
 	}
 	return p.gameOver(ctx, why)
+}
+
+// probeUnlessPlayable waits for a board with a legal swap, and probes if none comes. It reports
+// whether play goes on.
+func (p *player) probeUnlessPlayable(ctx context.Context, stuck sdk.Board, timeout time.Duration) (sdk.Board, bool, error) {
+	board, ok, err := p.watcher.awaitPlayable(ctx, stuck, timeout)
+	if err != nil || ok || board.State != sdk.AtRest {
+		return board, ok, err
+	}
+	return p.probe(ctx, board)
 }
 
 // onDialog handles a dialog window, which is how many games say that they are over. One that

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"log/slog"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/gridpilot/gridpilot/plugins/match3/rules"
@@ -36,6 +37,9 @@ type player struct {
 	watcher watcher
 	swapper swapper
 	solver  backgroundSolver
+	goals   goals
+	// stored is what the host has been given to remember.
+	stored memory
 
 	played     bool // the game has taken a move since it was last restarted
 	idleStarts int  // restarts since the game last took a move
@@ -56,11 +60,13 @@ func Run(ctx context.Context, host sdk.Host, settings Settings, modern bool) (sd
 	p := &player{
 		Settings: settings, host: host, setup: setup,
 		rand:    rand.New(rand.NewPCG(setup.Seed, uint64(setup.Restarts))),
-		swapper: newSwapper(settings.Swap == swapDrag, setup.Restarts > 0),
+		swapper: newSwapper(recall(setup.Memory, settings.Swap), setup.Restarts > 0),
+		goals:   newGoals(settings.Prefer),
 		solver:  backgroundSolver{host: host, engine: solver, seed: setup.Seed, setup: setup, setupAt: time.Now()},
 	}
 	defer p.solver.cancel()
-	p.watcher = watcher{host: host, modern: modern, timeout: settings.Confirm, onGlimpse: p.solver.start}
+	p.stored = p.swapper.lasting()
+	p.watcher = watcher{host: host, modern: modern, timeout: settings.Confirm, onGlimpse: p.think}
 
 	board, err := p.watcher.next(ctx)
 	for err == nil {
@@ -70,6 +76,13 @@ func Run(ctx context.Context, host sdk.Host, settings Settings, modern bool) (sd
 		return over.Outcome, nil
 	}
 	return sdk.Outcome{}, err
+}
+
+// think starts the solver on a board, with its goal and the cells that have proved fixed.
+func (p *player) think(ctx context.Context, board sdk.Board) {
+	level := p.watcher.level(board)
+	level.Goal = p.goals.goal(board, level)
+	p.solver.start(ctx, p.swapper.withFixed(level))
 }
 
 // turn handles one board, and returns the next.
@@ -85,15 +98,20 @@ func (p *player) turn(ctx context.Context, board sdk.Board) (sdk.Board, error) {
 	if len(legal) == 0 {
 		return p.onNoMove(ctx, board)
 	}
+	if !slices.ContainsFunc(legal, func(swap rules.Swap) bool { return p.swapper.doubt(level, swap) == 0 }) && p.swapper.Pacer.proven {
+		if next, moved, err := p.probe(ctx, board); moved || err != nil {
+			return next, err
+		}
+	}
 
 	seen := time.Now()
-	p.solver.start(ctx, level)
+	p.think(ctx, board)
 	moves, setup, err := p.solver.result()
 	if err != nil {
 		return board, err
 	}
 	p.setup = setup
-	swap, moves := p.swapper.choose(moves, legal)
+	swap, moves := p.swapper.choose(level, moves, legal)
 	view := sdk.View{Grid: board.Grid, Layers: board.Layers, Moves: moves, Status: "swapping " + swap.String()}
 	if p.setup.DryRun {
 		view.Status = "would swap " + swap.String()
@@ -120,7 +138,7 @@ func (p *player) turn(ctx context.Context, board sdk.Board) (sdk.Board, error) {
 // swap makes a move, counts it as a move or a miss, and returns the next board.
 func (p *player) swap(ctx context.Context, before sdk.Board, swap rules.Swap) (sdk.Board, error) {
 	level := p.watcher.level(before)
-	if err := p.host.Act(ctx, p.swapper.gesture(level, swap)); errors.Is(err, sdk.ErrInterrupted) {
+	if err := p.host.Act(ctx, p.swapper.gesture(level, p.swapper.Pacer.next(), swap.A, swap.B)); errors.Is(err, sdk.ErrInterrupted) {
 		return p.watcher.next(ctx)
 	} else if err != nil {
 		return sdk.Board{}, err
@@ -130,14 +148,14 @@ func (p *player) swap(ctx context.Context, before sdk.Board, swap rules.Swap) (s
 	case err != nil:
 		return board, err
 	case changed:
-		p.swapper.taken(before.Grid, board.Grid)
-		p.played, p.idleStarts = true, 0
-		return board, p.host.Count(ctx, sdk.Tally{Moves: 1})
+		p.swapper.taken(level, swap, p.watcher.level(board))
+		p.goals.observe(before, level, swap, board)
+		return board, p.moved(ctx)
 	}
 
-	slog.Info("the game did not take a swap", "swap", swap.String(), "manner", p.swapper.technique().String())
-	p.swapper.missed(swap)
-	if err := p.host.Count(ctx, sdk.Tally{Misses: 1}); err != nil || p.swapper.misses < maxMisses {
+	slog.Info("the game did not take a swap", "swap", swap.String(), "manner", p.swapper.Pacer.next().String())
+	p.swapper.missed(level, swap)
+	if err := p.count(ctx, sdk.Tally{Misses: 1}); err != nil || p.swapper.Pacer.misses < maxMisses {
 		return board, err
 	}
 	why := fmt.Sprintf("the game took none of %d swaps in a row, dragged or clicked, fast or slow", maxMisses)
@@ -145,6 +163,12 @@ func (p *player) swap(ctx context.Context, before sdk.Board, swap rules.Swap) (s
 		return p.gameOver(ctx, why)
 	}
 	return board, end(sdk.LostBoard, "%s; see with \"gridpilot read\" whether the board is read rightly", why)
+}
+
+// moved counts a move that the game has taken.
+func (p *player) moved(ctx context.Context) error {
+	p.played, p.idleStarts = true, 0
+	return p.count(ctx, sdk.Tally{Moves: 1})
 }
 
 // follow counts the move that a dry run has shown, and waits for someone else to play.

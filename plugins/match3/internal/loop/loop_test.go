@@ -113,8 +113,8 @@ func TestDropsASwapThatIsRefusedAndKeepsItsPace(t *testing.T) {
 			return locked == nil || swap != *locked
 		}
 	})
-	g.wantCounts(t, 8, triesPerSwap)
-	if slices.ContainsFunc(g.Record().Gestures[3+triesPerSwap:], func(g sdk.Gesture) bool { return g.Pace > 1 }) {
+	g.wantCounts(t, 8, 2)
+	if slices.ContainsFunc(g.Record().Gestures[3+2:], func(g sdk.Gesture) bool { return g.Pace > 1 }) {
 		t.Error("it slowed down")
 	}
 }
@@ -126,7 +126,7 @@ func TestSlowsDownForAsLongAsQuickDragsAreLost(t *testing.T) {
 		lastPace float64
 	}{
 		"once":   {func(swaps int) bool { return swaps == 2 }, 1, 1},
-		"always": {func(swaps int) bool { return swaps >= 2 }, 3, 4},
+		"always": {func(swaps int) bool { return swaps >= 2 }, 2, 4},
 	} {
 		g, _, _ := play(t, 40, func(g *game) {
 			g.takes = func(gesture sdk.Gesture, _ rules.Swap) bool {

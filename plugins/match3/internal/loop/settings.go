@@ -8,6 +8,7 @@ type Settings struct {
 	Stuck   string        `yaml:"stuck" enum:"wait,stop,restart" doc:"What to do with no move left: wait for a reshuffle, stop, or take the restart steps."`
 	Wait    time.Duration `yaml:"wait" min:"10ms" max:"1h" doc:"The longest wait for a reshuffle, or for a new game after the restart steps."`
 	Confirm time.Duration `yaml:"confirm" min:"10ms" max:"1m" doc:"How long the board may stay as it was before a swap counts as a miss."`
+	Prefer  []string      `yaml:"prefer" doc:"Kinds to clear before others, by their names in the palette."`
 	Overlay string        `yaml:"overlay" enum:"pause,end" doc:"What a board that stays unreadable means: a pause to wait out, or the end of the game."`
 }
 

@@ -1,86 +1,69 @@
 package loop
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/gridpilot/gridpilot/plugins/match3/rules"
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-// A technique is one way to make a swap with the pointer.
-type technique struct {
-	drag bool
-	pace float64
-}
-
-func (t technique) String() string {
-	style := "click"
-	if t.drag {
-		style = "drag"
-	}
-	return fmt.Sprintf("%s, delays ×%g", style, t.pace)
-}
-
-func (t technique) slower() technique {
-	return technique{t.drag, paces[min(slices.Index(paces[:], t.pace)+1, len(paces)-1)]}
-}
-
-// paces are the multiples of the config's delays that are tried.
-var paces = [...]float64{1, 4, 12}
-
-const (
-	// triesPerSwap is how often a swap is tried before the others get their turn.
-	triesPerSwap = 2
-	// maxBackoff bounds the swaps that are made slowly because a quick one was missed.
-	maxBackoff = 64
-)
-
-// A swapper turns swaps into gestures. It learns which technique a game accepts, and which swaps
-// it refuses.
+// A swapper turns swaps into gestures, and draws the consequences of those that a game refuses.
 type swapper struct {
-	// order holds the techniques to try, the one that last worked first.
-	order []technique
-	// quickest is the quickest technique that has worked. After a slower one was needed, it is
-	// tried again in slowFor swaps. backoff is how long that was last, and grows each time.
-	quickest         technique
-	slowFor, backoff int
-	// misses counts the swaps in a row that were not taken.
-	misses  int
-	refused map[rules.Swap]int
+	memory
+	// fixed holds the cells that have refused a swap, and the others those that a probe has not moved.
+	fixed, tapped, pushed refusals
+	// again is a missed swap that is to be tried once more before its cells count as fixed.
+	again *rules.Swap
+	// hasty counts the second tries that were taken, and locked those that were not.
+	hasty, locked int
+	// shaky says that the last move that was taken came after a miss.
+	shaky bool
 	// touched holds the cells of a gesture that is not known to have been taken. One of them
 	// may be selected. Where there may be a selection in an unknown place, it is empty but not nil.
 	touched []sdk.Cell
 }
 
-// newSwapper returns a swapper that starts with a drag or with clicks. A game that is being taken
-// over in mid-play may have a piece selected.
-func newSwapper(drag, midPlay bool) swapper {
-	s := swapper{order: techniquesFrom(technique{drag, 1}), refused: map[rules.Swap]int{}}
+// newSwapper returns a swapper with a memory. A game that is being taken over in mid-play may have
+// a piece selected.
+func newSwapper(m memory, midPlay bool) swapper {
+	s := swapper{memory: m, fixed: refusals{}, tapped: refusals{}, pushed: refusals{}}
 	if midPlay {
 		s.touched = []sdk.Cell{}
 	}
 	return s
 }
 
-// techniquesFrom lists all techniques: first, the other style, then the slower paces, then the faster.
-func techniquesFrom(first technique) []technique {
-	var order []technique
-	start := slices.Index(paces[:], first.pace)
-	for i := range paces {
-		pace := paces[(start+i)%len(paces)]
-		order = append(order, technique{first.drag, pace}, technique{!first.drag, pace})
+// doubt is above zero for a swap that the game is likely to refuse, and higher the likelier that is.
+func (s *swapper) doubt(level rules.Level, swap rules.Swap) int {
+	doubt := s.fixed.at(level, swap.A) + s.fixed.at(level, swap.B)
+	if level.Combines(swap) && s.Combinations.hopeless() {
+		doubt++
 	}
-	return order
+	return doubt
 }
 
-// technique returns the technique for the next try.
-func (s *swapper) technique() technique { return s.order[s.misses%len(s.order)] }
+// withFixed returns a level with a cover on each fixed piece, so that a solver plans around those
+// and works to free them. A plain board stays so, since its solver may know no covers.
+func (s *swapper) withFixed(level rules.Level) rules.Level {
+	if len(s.fixed) == 0 || level.IsPlain() {
+		return level
+	}
+	const oneBlow = '1'
+	covered := level.Clone()
+	for c := range s.fixed {
+		if s.fixed.at(level, c) > 0 && level.Cover.At(c) == sdk.Empty && rules.CheckMark(sdk.Cover, oneBlow, level.Grid.At(c)) == nil {
+			covered.Cover.Set(c, oneBlow)
+		}
+	}
+	if len(covered.Swaps()) == 0 {
+		return level
+	}
+	return covered
+}
 
-// choose returns the best of the swaps that the game has refused least, and the moves with that
-// one first. The legal swaps stand behind a solver that lists only a few.
-func (s *swapper) choose(moves []sdk.Move, legal []rules.Swap) (rules.Swap, []sdk.Move) {
+// choose returns the best of the least doubtful swaps, and the moves with that one first. The legal
+// swaps stand behind a solver that lists only a few.
+func (s *swapper) choose(level rules.Level, moves []sdk.Move, legal []rules.Swap) (rules.Swap, []sdk.Move) {
 	var swaps []rules.Swap
 	var ranked []sdk.Move
 	for _, move := range moves {
@@ -88,9 +71,10 @@ func (s *swapper) choose(moves []sdk.Move, legal []rules.Swap) (rules.Swap, []sd
 			swaps, ranked = append(swaps, swap), append(ranked, move)
 		}
 	}
-	best := slices.MinFunc(append(swaps, legal...), func(a, b rules.Swap) int {
-		return s.refused[a]/triesPerSwap - s.refused[b]/triesPerSwap
-	})
+	best := slices.MinFunc(append(swaps, legal...), func(a, b rules.Swap) int { return s.doubt(level, a) - s.doubt(level, b) })
+	if s.again != nil && slices.Contains(legal, *s.again) {
+		best = *s.again
+	}
 	chosen := best.Move(0)
 	if i := slices.Index(swaps, best); i >= 0 {
 		chosen = ranked[i]
@@ -99,24 +83,23 @@ func (s *swapper) choose(moves []sdk.Move, legal []rules.Swap) (rules.Swap, []sd
 	return best, slices.Insert(ranked, 0, chosen)
 }
 
-// gesture returns the next try at a swap.
+// gesture returns a try at a swap of two cells, or at a tap on one.
 //
 // A selection left by an earlier try would turn the first click into a deselection, or into
 // another swap. A click far from both moves that selection to where it does no harm. A drag is
 // repeated from its other end, where such a selection only helps.
-func (s *swapper) gesture(level rules.Level, swap rules.Swap) sdk.Gesture {
-	t := s.technique()
-	cells := []sdk.Cell{swap.A, swap.B}
-	if t.drag && slices.Equal(s.touched, cells) {
+func (s *swapper) gesture(level rules.Level, t technique, cells ...sdk.Cell) sdk.Gesture {
+	drag := t.Drag && len(cells) > 1
+	if drag && slices.Equal(s.touched, cells) {
 		slices.Reverse(cells)
 	}
-	if !t.drag && s.touched != nil {
+	if !drag && s.touched != nil {
 		if far, ok := farFrom(level, append(s.touched, cells...)); ok {
 			cells = slices.Insert(cells, 0, far)
 		}
 	}
 	s.touched = slices.Clone(cells)
-	return sdk.Gesture{Cells: cells, Drag: t.drag, Pace: t.pace}
+	return sdk.Gesture{Cells: cells, Drag: drag, Pace: t.Pace}
 }
 
 // deselect returns a click that takes the selection off the cells last touched, if there may be one.
@@ -142,49 +125,55 @@ func farFrom(level rules.Level, cells []sdk.Cell) (sdk.Cell, bool) {
 	return sdk.Cell{}, false
 }
 
-// missed notes that the game did not take a swap.
-func (s *swapper) missed(swap rules.Swap) {
+// missed notes that the game did not take a swap. That gets a second try, unless in this game a
+// miss has more often meant a fixed cell than haste.
+func (s *swapper) missed(level rules.Level, swap rules.Swap) {
 	swap, _ = rules.SwapOf(swap.Move(0)) // in reading order
-	s.misses++
-	s.refused[swap]++
-}
-
-// taken records that the game accepted a swap, and keeps the technique that worked. Refusals are
-// remembered while their pieces stay in place.
-func (s *swapper) taken(before, after sdk.Grid) {
-	// A game that has taken a style will go on taking it, so a miss is put down first to haste,
-	// then to the swap, and only then to the style.
-	kept := s.nextTechnique()
-	s.order = slices.Insert(techniquesFrom(kept), 1, kept.slower(), kept)
-	s.misses, s.touched = 0, nil
-	maps.DeleteFunc(s.refused, func(swap rules.Swap, _ int) bool {
-		moved := func(c sdk.Cell) bool {
-			return !before.Contains(c) || !after.Contains(c) || before.At(c) != after.At(c)
-		}
-		return moved(swap.A) || moved(swap.B)
-	})
-}
-
-// nextTechnique returns the technique that has just worked, or a quicker one that is due another try.
-func (s *swapper) nextTechnique() technique {
-	worked := s.technique()
-	switch {
-	case s.quickest.pace == 0 || worked.drag != s.quickest.drag || worked.pace <= s.quickest.pace:
-		s.quickest = worked
-	case s.misses > 0:
-		s.backoff = min(max(4*s.backoff, 4), maxBackoff)
-		s.slowFor = s.backoff
-	default:
-		s.slowFor--
-		if s.slowFor == 0 {
-			return s.quickest
-		}
+	second := s.again != nil && *s.again == swap
+	s.again = nil
+	s.Pacer.misses++
+	if !second && (s.locked <= s.hasty || s.shaky || s.Pacer.misses > 1) {
+		s.again = &swap
+		return
 	}
-	return worked
+	s.fixed.add(level, swap.A, swap.B)
+	if !s.Pacer.proven || s.Pacer.misses > 2 {
+		return // the technique may be at fault, or the whole game busy
+	}
+	if second {
+		s.locked++
+	}
+	if level.Combines(swap) {
+		s.Combinations.add(false)
+	}
+}
+
+// taken records that the game accepted a swap, which has led to another level.
+func (s *swapper) taken(before rules.Level, swap rules.Swap, after rules.Level) {
+	if before.Combines(swap) {
+		s.Combinations.add(true)
+	}
+	misses, lastTry := s.Pacer.misses, s.Pacer.next()
+	if misses == 1 && s.again != nil && s.Pacer.proven {
+		s.hasty++
+	}
+	// Where only another technique got through, the cells were not to blame.
+	excused := misses == 1 && s.again == nil
+	if !excused && lastTry != s.Pacer.Kept {
+		clear(s.fixed)
+	}
+	s.Pacer.taken(excused)
+	s.moved(after)
+	s.shaky = misses > 0
+}
+
+// moved notes that the board has changed by a move.
+func (s *swapper) moved(level rules.Level) {
+	s.Pacer.misses, s.again, s.touched = 0, nil, nil
+	s.fixed.prune(level)
+	s.tapped.prune(level)
+	s.pushed.prune(level)
 }
 
 // reset drops what was learnt of one game's board, and keeps the technique.
-func (s *swapper) reset() {
-	s.misses, s.touched = 0, nil
-	clear(s.refused)
-}
+func (s *swapper) reset() { s.moved(rules.Level{}) }

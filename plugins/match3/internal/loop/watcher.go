@@ -21,7 +21,7 @@ type watcher struct {
 	modern  bool
 	timeout time.Duration
 	// onGlimpse is called with a moving board that is likely to come to rest as it is.
-	onGlimpse func(context.Context, rules.Level)
+	onGlimpse func(context.Context, sdk.Board)
 	// last is the latest board that was taken to be at rest.
 	last sdk.Board
 }
@@ -75,8 +75,8 @@ func (w *watcher) awaitStill(ctx context.Context, wait sdk.Wait) (sdk.Board, err
 		if err != nil || board.State != sdk.Moving {
 			return board, err
 		}
-		if level := w.level(board); !board.Grid.Equal(wait.Unlike) && w.looksFinal(level) {
-			w.onGlimpse(ctx, level)
+		if !board.Grid.Equal(wait.Unlike) && w.looksFinal(w.level(board)) {
+			w.onGlimpse(ctx, board)
 		}
 	}
 }
