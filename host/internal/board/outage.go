@@ -25,6 +25,8 @@ type outage struct {
 	// since is when it began, and zero while there is none. moving is since when the board has
 	// done nothing but move.
 	since, moving time.Time
+	// restless says that it was moving at the last look.
+	restless bool
 	// reason is what the user was last told.
 	reason string
 }
@@ -45,11 +47,12 @@ func (o *outage) extend(now time.Time, seen observation) time.Duration {
 	if o.since.IsZero() {
 		o.since = now
 	}
-	if o.moving.IsZero() || seen.State != sdk.Moving {
+	o.restless = seen.State == sdk.Moving
+	if o.moving.IsZero() || !o.restless {
 		o.moving = now
 	}
 	length := now.Sub(o.since)
-	cascading := seen.State == sdk.Moving && now.Sub(o.moving) < cascadeTime
+	cascading := o.restless && now.Sub(o.moving) < cascadeTime
 	if seen.prompt != nil && seen.prompt.clicks < 2 { // one that a click removes is not worth telling of
 		return length
 	}

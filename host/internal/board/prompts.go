@@ -173,19 +173,19 @@ func (t *Tracker) SetButtons(buttons []Button) {
 	}
 }
 
-// prompted looks for buttons if that is due. While one shows, it returns that as the obstacle in
-// place of what was seen. waited is how long the present Await has lasted.
-func (t *Tracker) prompted(ctx context.Context, seen observation, waited time.Duration) (observation, error) {
+// observeAll looks for buttons if that is due, and at the board unless one shows: nothing is to be
+// learnt from a board behind a pop-up. waited is how long the present Await has lasted.
+func (t *Tracker) observeAll(ctx context.Context, wait sdk.Wait, waited time.Duration) (observation, error) {
 	p := &t.prompter
 	waited = max(waited, t.outage.length(time.Now()))
-	t.seeking = len(p.prompts) > 0 && (waited > busyIdleTime || waited > idleTime && seen.State != sdk.Moving)
+	t.seeking = len(p.prompts) > 0 && (waited > busyIdleTime || waited > idleTime && !t.outage.restless)
 	var view View
 	looks := p.due(time.Now(), t.seeking)
 	if looks {
 		var picture *image.RGBA
 		var err error
 		if view, picture, err = t.snapshot(ctx); err != nil && !errors.Is(err, sdk.ErrAway) {
-			return seen, err
+			return observation{}, err
 		}
 		if picture == nil || view.Visibility == Blocked {
 			picture = &image.RGBA{}
@@ -194,9 +194,10 @@ func (t *Tracker) prompted(ctx context.Context, seen observation, waited time.Du
 	}
 	one := p.current()
 	if one == nil {
-		return seen, nil
+		return t.observe(ctx, wait)
 	}
-	seen = observation{obstacle: problem.New("", "the button %s shows", one.Name), outside: true, prompt: one}
+	t.rest.disturb(time.Now())
+	seen := observation{obstacle: problem.New("", "the button %s shows", one.Name), outside: true, prompt: one}
 	if looks && one.ready(time.Now(), p.picture) {
 		seen.click = &Sighting{Button: one.Button, Box: one.box, Window: view.Window, Clicks: one.clicks}
 	} else if one.state == abandoned {

@@ -166,10 +166,7 @@ func (t *Tracker) poll(ctx context.Context, wait sdk.Wait, busy string, waited t
 		t.outage.end(busy)
 		return observation{outside: true}, quickPoll, nil
 	}
-	if seen, err = t.observe(ctx, wait); err != nil {
-		return seen, 0, err
-	}
-	if seen, err = t.prompted(ctx, seen, waited); err != nil {
+	if seen, err = t.observeAll(ctx, wait, waited); err != nil {
 		return seen, 0, err
 	}
 	now := time.Now()

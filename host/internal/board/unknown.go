@@ -11,26 +11,37 @@ import (
 )
 
 const (
-	// unknownTime is how long a screen must show neither a board nor a button to count as unknown.
-	unknownTime = 4 * time.Second
+	// A screen is unknown once it has shown neither a board nor a button for unknownTime, and has
+	// then stayed the same for steadyTime. One that keeps changing gets cascadeTime.
+	unknownTime, steadyTime = 2 * time.Second, 2 * time.Second
 	// mostUnknown bounds the unknown screens that one run reports.
 	mostUnknown = 30
 	// Two screens are the same if less than this share of them differs, as a score or confetti would.
 	sameScreen = 0.12
+	// steadyScreen is the share that may change on one that is waiting for a click.
+	steadyScreen = 0.03
 )
 
 // unknownScreens holds those that have been reported.
 type unknownScreens struct {
 	known []vision.Thumbnail
-	// due is when the present screen is to be reported. It is zero once that has been seen to.
+	// due is when to look at the present screen next. It is zero once that has been reported.
 	due time.Time
+	// since is when it first showed, and last how it was at the last look, if there has been one.
+	since time.Time
+	last  *vision.Thumbnail
 }
 
 // rearm says that the screen is known for now.
-func (s *unknownScreens) rearm(now time.Time) { s.due = now.Add(unknownTime) }
+func (s *unknownScreens) rearm(now time.Time) { s.due, s.since, s.last = now.Add(unknownTime), now, nil }
 
-// add reports whether a screen is new, and then keeps it.
-func (s *unknownScreens) add(screen vision.Thumbnail) bool {
+// see takes a look at the present screen, and reports whether to tell of it now.
+func (s *unknownScreens) see(now time.Time, screen vision.Thumbnail) bool {
+	if (s.last == nil || s.last.Changed(screen) > steadyScreen) && now.Sub(s.since) < cascadeTime {
+		s.due, s.last = now.Add(steadyTime), &screen
+		return false
+	}
+	s.due = time.Time{}
 	if len(s.known) == mostUnknown || slices.ContainsFunc(s.known, func(old vision.Thumbnail) bool { return old.Changed(screen) < sameScreen }) {
 		return false
 	}
@@ -40,16 +51,16 @@ func (s *unknownScreens) add(screen vision.Thumbnail) bool {
 
 // noteUnknown reports the game's window once, if it has long shown nothing that is known.
 func (t *Tracker) noteUnknown(ctx context.Context, now time.Time, seen observation) error {
-	cascading := seen.State == sdk.Moving && now.Sub(t.outage.moving) < cascadeTime
+	cascading := t.outage.restless && now.Sub(t.outage.moving) < cascadeTime
 	if seen.obstacle == nil || seen.prompt != nil || seen.outside && !seen.absent || t.outage.since.Equal(now) {
 		t.unknown.rearm(now)
 	}
 	if t.options.OnUnknown == nil || t.rest.picture || cascading || t.unknown.due.IsZero() || now.Before(t.unknown.due) {
 		return nil
 	}
-	t.unknown.due = time.Time{}
+	t.unknown.due = now.Add(steadyTime)
 	_, picture, err := t.snapshot(ctx)
-	if picture != nil && t.unknown.add(vision.ThumbnailOf(picture)) {
+	if picture != nil && t.unknown.see(now, vision.ThumbnailOf(picture)) {
 		t.options.OnUnknown(picture, seen.obstacle.Message)
 	}
 	if errors.Is(err, sdk.ErrAway) {

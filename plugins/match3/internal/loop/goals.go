@@ -19,12 +19,13 @@ const (
 	mostPieces = 250
 )
 
-// What one move adds to the evidence that a counter counts a target.
+// What one move adds to the log-odds that a counter counts a target.
 const (
-	fellExactly = 2.0  // by as much as the rules predict
-	fellFurther = 1.0  // as a cascade would explain
-	fellUnasked = -0.5 // though they predict nothing
-	fellShort   = -3.0
+	fellExactly = 1.5  // by as much as the rules predict
+	fellFurther = 0.5  // as a cascade would explain
+	stoodStill  = 0.25 // as they predict
+	fellUnasked = -0.4 // though they predict nothing
+	fellShort   = -4.0
 	// equalsSupply is the head start of a target of which the board holds just so much.
 	equalsSupply = 2.0
 )
@@ -186,7 +187,7 @@ func weigh(fell, predicted int) float64 {
 	case predicted == 0 && fell > 0:
 		return fellUnasked
 	case predicted == 0:
-		return 0
+		return stoodStill
 	case fell == predicted:
 		return fellExactly
 	}
