@@ -1,6 +1,9 @@
 package sdk
 
-import "context"
+import (
+	"context"
+	"io/fs"
+)
 
 // A Game is the part that knows the rules and runs the loop: see, ask, move, check.
 type Game struct {
@@ -16,6 +19,8 @@ type Game struct {
 	Looks Looks
 	// Demo is a whole YAML config for "gridpilot demo". It needs no desktop and ends by itself.
 	Demo string
+	// DemoFiles, if set, has the looks file and the buttons that Demo names: up to 1 MiB, in no folder.
+	DemoFiles fs.FS
 	// New returns a pointer to a struct whose tagged fields are the game's settings, set to
 	// their defaults.
 	New func() Player

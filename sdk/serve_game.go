@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"time"
 
 	"github.com/hashicorp/go-plugin"
@@ -19,12 +20,28 @@ const flushTime = time.Second
 func (g Game) describe() *pb.Part {
 	policy, _ := json.Marshal(g.Looks.Policy) // it has only numbers and booleans
 	return &pb.Part{
-		Role: pb.Role_ROLE_GAME, Name: g.Name, About: g.About, Solver: g.Solver, Standby: g.Standby, Demo: g.Demo,
+		Role: pb.Role_ROLE_GAME, Name: g.Name, About: g.About, Solver: g.Solver, Standby: g.Standby, Demo: g.Demo, DemoFiles: contents(g.DemoFiles),
 		Looks: &pb.Looks{
 			MinSide: uint32(g.Looks.MinSide), MaxSide: uint32(g.Looks.MaxSide),
 			MinKinds: uint32(g.Looks.MinKinds), MaxKinds: uint32(g.Looks.MaxKinds), Empty: g.Looks.Empty, Policy: policy,
 		},
 	}
+}
+
+// contents returns the files at the top of a file system, which may be nil. The host reports one
+// that the demo needs and that could not be read.
+func contents(folder fs.FS) map[string][]byte {
+	all := map[string][]byte{}
+	if folder == nil {
+		return all
+	}
+	names, _ := fs.Glob(folder, "*") // the pattern is valid
+	for _, name := range names {
+		if data, err := fs.ReadFile(folder, name); err == nil {
+			all[name] = data
+		}
+	}
+	return all
 }
 
 func (g Game) create() any {

@@ -4,9 +4,10 @@ package match3
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"slices"
 	"time"
@@ -25,15 +26,19 @@ const (
 	arenaMode = "arena"
 )
 
-//go:embed demo.yaml
+//go:embed demo/demo.yaml
 var demo string
+
+//go:embed demo
+var demoFolder embed.FS
 
 // Parts returns all that the plugin offers, for [sdk.Serve].
 func Parts() []sdk.Part {
+	demoFiles, _ := fs.Sub(demoFolder, "demo") // the name is valid
 	return []sdk.Part{
 		sdk.Game{
 			Name: name, About: "swaps neighbours to make runs of three",
-			Solver: "lookahead", Standby: "classic", Demo: demo,
+			Solver: "lookahead", Standby: "classic", Demo: demo, DemoFiles: demoFiles,
 			Looks: sdk.Looks{MinSide: rules.MinSide, MaxSide: rules.MaxSide, MinKinds: rules.MinKinds, MaxKinds: rules.MaxKinds, Policy: sdk.FallingPieces()},
 			New: func() sdk.Player {
 				return &game{Mode: "screen", Rules: rules.Plain, Screen: loop.Defaults(), Arena: arena.Defaults()}

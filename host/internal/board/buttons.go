@@ -48,28 +48,28 @@ func LoadButtons(cfg *config.Config) (buttons []Button, err error) {
 var buttonName = regexp.MustCompile(`^[\p{L}\p{N}][\p{L}\p{N}_-]{0,39}$`)
 
 // SaveButton writes a picture into a new file beside the config, and adds it to the buttons. Both
-// happen or neither. window is the pattern to give display.window, or empty to leave that as it is.
-func SaveButton(cfg *config.Config, name string, means sdk.Result, picture *image.RGBA, window string) error {
+// happen or neither, and it returns the file's path. window is the pattern to give display.window, or empty to leave that as it is.
+func SaveButton(cfg *config.Config, name string, means sdk.Result, picture *image.RGBA, window string) (path string, err error) {
 	switch by := cfg.OverriddenBy("buttons"); {
 	case by != "":
-		return problem.New("add the button there", "%s overrides the file's buttons", by)
+		return "", problem.New("add the button there", "%s overrides the file's buttons", by)
 	case len(cfg.Buttons) == config.MaxButtons:
-		return problem.New("remove one", "there are %d buttons already", config.MaxButtons)
+		return "", problem.New("remove one", "there are %d buttons already", config.MaxButtons)
 	case !buttonName.MatchString(name):
-		return problem.New("use up to 40 letters, digits, - and _", "%.50q cannot name a button", name)
+		return "", problem.New("use up to 40 letters, digits, - and _", "%.50q cannot name a button", name)
 	case means != "" && means != sdk.Won && means != sdk.Lost:
-		return problem.New("", "a button means won, lost or nothing, not %.20q", means)
+		return "", problem.New("", "a button means won, lost or nothing, not %.20q", means)
 	}
 	if _, err := button.New(picture); err != nil {
-		return err
+		return "", err
 	}
 	var data bytes.Buffer
 	if err := png.Encode(&data, picture); err != nil {
-		return err
+		return "", err
 	}
-	path := freePath(cfg, "."+name, ".png")
+	path = freePath(cfg, "."+name, ".png")
 	if err := files.Write(path, data.Bytes()); err != nil {
-		return err
+		return "", err
 	}
 	// The config's paths count from its name, which may be a link in another folder.
 	written := filepath.Base(path)
@@ -81,9 +81,9 @@ func SaveButton(cfg *config.Config, name string, means sdk.Result, picture *imag
 		changes = append(changes, config.Change{Key: "display.window", Value: window})
 	}
 	if err := config.Edit(cfg.Name(), changes...); err != nil {
-		return errors.Join(err, os.Remove(path))
+		return "", errors.Join(err, os.Remove(path))
 	}
-	return nil
+	return path, nil
 }
 
 // RemoveButton takes the button with that file name off the config's list. Its picture stays.

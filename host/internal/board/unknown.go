@@ -12,8 +12,8 @@ import (
 
 const (
 	// A screen is unknown once it has shown neither a board nor a button for unknownTime, and has
-	// then stayed the same for steadyTime. One that keeps changing gets cascadeTime.
-	unknownTime, steadyTime = 2 * time.Second, 2 * time.Second
+	// then stayed the same for steadyTime. One that keeps changing, as at the end of a level, gets showTime.
+	unknownTime, steadyTime, showTime = 2 * time.Second, 2 * time.Second, time.Minute
 	// mostUnknown bounds the unknown screens that one run reports.
 	mostUnknown = 30
 	// Two screens are the same if less than this share of them differs, as a score or confetti would.
@@ -33,11 +33,13 @@ type unknownScreens struct {
 }
 
 // rearm says that the screen is known for now.
-func (s *unknownScreens) rearm(now time.Time) { s.due, s.since, s.last = now.Add(unknownTime), now, nil }
+func (s *unknownScreens) rearm(now time.Time) {
+	s.due, s.since, s.last = now.Add(unknownTime), now, nil
+}
 
 // see takes a look at the present screen, and reports whether to tell of it now.
 func (s *unknownScreens) see(now time.Time, screen vision.Thumbnail) bool {
-	if (s.last == nil || s.last.Changed(screen) > steadyScreen) && now.Sub(s.since) < cascadeTime {
+	if (s.last == nil || s.last.Changed(screen) > steadyScreen) && now.Sub(s.since) < showTime {
 		s.due, s.last = now.Add(steadyTime), &screen
 		return false
 	}

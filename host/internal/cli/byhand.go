@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"strings"
 	"sync/atomic"
 
 	"github.com/gridpilot/gridpilot/host/internal/board"
@@ -47,9 +48,9 @@ func (c *calibrator) serveByHand(ctx context.Context, loader *plugin.Loader, kno
 	var saved atomic.Bool
 	file := monitor.File{
 		Load: func() (*config.Config, error) { return config.Load(name, c.sets) },
-		Saved: func(looks string) {
+		Saved: func(beside string) {
 			saved.Store(true)
-			c.console.Printf("Wrote %s and %s. Next: gridpilot run %[1]s", name, looks)
+			c.console.Printf("Wrote %s. Next: gridpilot run %s", strings.TrimSuffix(name+" and "+beside, " and "), name)
 		},
 	}
 	serving, done := context.WithCancel(ctx)

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"path/filepath"
-	"strconv"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -15,7 +14,6 @@ import (
 	"github.com/gridpilot/gridpilot/host/internal/record"
 	"github.com/gridpilot/gridpilot/host/internal/record/report"
 	"github.com/gridpilot/gridpilot/host/internal/session"
-	"github.com/gridpilot/gridpilot/internal/problem"
 	"github.com/gridpilot/gridpilot/sdk/files"
 )
 
@@ -68,50 +66,6 @@ A run on a screen leaves a report, an HTML file whose path is printed too.`,
 	})
 	cmd.Flags().BoolVar(&p.options.DryRun, "dry-run", false, "show the moves, but click nothing")
 	return p.addFlags(cmd)
-}
-
-func (a *app) demoCommand() *cobra.Command {
-	p := &player{app: a}
-	return p.addFlags(&cobra.Command{
-		Use:       "demo [match3|gomoku]",
-		Short:     "Play a short game with no config and no desktop",
-		Args:      cobra.MaximumNArgs(1),
-		ValidArgs: []string{"match3", "gomoku"},
-		RunE: func(cmd *cobra.Command, args []string) error {
-			loader, err := a.demoLoader(cmd.Context(), append(args, "match3")[0])
-			if err != nil && len(args) > 0 {
-				return p.record.explain(err)
-			} else if err != nil {
-				return err
-			}
-			defer loader.Close()
-			return p.play(cmd.Context(), loader)
-		},
-	})
-}
-
-// demoLoader finds the game, and then loads the config that the game itself supplies.
-func (a *app) demoLoader(ctx context.Context, game string) (*plugin.Loader, error) {
-	const name = "demo"
-	cfg, err := config.LoadText(name, []byte("game: "+strconv.Quote(game)), a.sets)
-	if err != nil {
-		return nil, err
-	}
-	if err := a.openLog(cfg); err != nil {
-		return nil, err
-	}
-	catalog := plugin.Discover(cfg, a.log)
-	loader, err := catalog.Load(ctx, cfg)
-	if err != nil {
-		return nil, err
-	}
-	if loader.Game.Demo == "" {
-		return nil, usageError{problem.New(`write a config, and use "gridpilot run"`, "the game %s has no demo", loader.Game.Name)}
-	}
-	if cfg, err = config.LoadText(name, []byte(loader.Game.Demo), a.sets); err != nil {
-		return nil, err
-	}
-	return catalog.Load(ctx, cfg)
 }
 
 func (p *player) play(ctx context.Context, loader *plugin.Loader) error {

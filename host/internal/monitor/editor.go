@@ -40,8 +40,9 @@ type editor struct {
 // serve adds the editor's calls to mux. Each answers with the draft as it then is.
 func (e *editor) serve(mux *http.ServeMux) {
 	mux.HandleFunc("GET /draft/picture", e.servePicture)
+	mux.HandleFunc("GET /draft/button", e.monitor.serveButton)
 	calls := map[string]func(context.Context, request) error{
-		"open": e.open, "retake": e.retake, "undo": e.undo, "save": e.save,
+		"open": e.open, "retake": e.retake, "undo": e.undo, "save": e.save, "add-button": e.addButton, "remove-button": e.removeButton,
 		"place": e.step(func(d draft.Draft, r request) (draft.Draft, error) {
 			return d.Mark(vision.Layout{Region: r.Region.Rect(), Rows: r.Rows, Cols: r.Cols}, r.Snap)
 		}),

@@ -48,6 +48,7 @@ type snapshot struct {
 	counted  session.Counted
 	readouts map[string]sdk.Readout
 	waiting  string
+	unknown  bool // the screen is
 	notes    []string
 	offers   []policy.Novelty
 	summary  *session.Summary
@@ -75,10 +76,15 @@ func (m *Monitor) Watch(event session.Event) {
 			return
 		}
 	case session.Awaited:
-		if maps.Equal(e.Readouts, m.now.readouts) {
+		unknown := m.now.unknown && e.State != sdk.AtRest
+		if maps.Equal(e.Readouts, m.now.readouts) && unknown == m.now.unknown {
 			return
 		}
-		m.now.readouts = e.Readouts
+		m.now.readouts, m.now.unknown = e.Readouts, unknown
+	case session.UnknownScreen:
+		m.now.unknown, m.now.movedOn = true, true
+	case session.Clicked:
+		m.now.unknown, m.now.movedOn = false, true
 	case session.Solved:
 		m.history.spend(now, solving, e.Took)
 		m.now.solved = e

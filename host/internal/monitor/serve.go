@@ -48,12 +48,21 @@ func ParseAddress(text string) (string, error) {
 type File struct {
 	// Load reads it as it is now. It is nil if there is no file.
 	Load func() (*config.Config, error)
-	// Saved, if set, is told the path of the looks file after each save.
-	Saved func(looks string)
+	// Saved, if set, is told of each save, with the path of the file written beside the config, if any.
+	Saved func(beside string)
 }
 
-// save calls write on the config as it is now, and has the run reload it.
+// save is write for a calibration, which holds all of the run's kinds.
 func (m *Monitor) save(write func(*config.Config) (looks string, err error)) (*receipt, error) {
+	saved, err := m.write(write)
+	if err == nil {
+		m.update(func() { m.now.offers = nil })
+	}
+	return saved, err
+}
+
+// write calls a function on the config as it is now, and has the run reload it.
+func (m *Monitor) write(write func(*config.Config) (beside string, err error)) (*receipt, error) {
 	if m.file.Load == nil {
 		return nil, problem.New(`write a config with "gridpilot init", and use "gridpilot run"`, "the demo has no file to save to")
 	}
@@ -65,14 +74,13 @@ func (m *Monitor) save(write func(*config.Config) (looks string, err error)) (*r
 	if m.run != nil {
 		before = m.run.Loader()
 	}
-	looks, err := write(cfg)
+	beside, err := write(cfg)
 	if err != nil {
 		return nil, err
 	}
 	if m.file.Saved != nil {
-		m.file.Saved(looks)
+		m.file.Saved(beside)
 	}
-	m.update(func() { m.now.offers = nil }) // the run's kinds are all in what was written
 	saved := &receipt{Overrides: []string{}}
 	for _, key := range []string{"display.window", "board.region", "board.rows", "board.cols", "palette", "looks"} {
 		if by := cfg.OverriddenBy(key); by != "" && !slices.Contains(saved.Overrides, by) {
@@ -126,6 +134,7 @@ type request struct {
 	Region                 *config.Region
 	Cell                   sdk.Cell
 	Snap                   bool
+	Means                  sdk.Result
 	// Piece and each of Marks is one character.
 	Piece string
 	Marks map[sdk.Layer]string

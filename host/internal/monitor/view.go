@@ -71,7 +71,9 @@ type state struct {
 	Score    map[string]int         `json:"score"`
 	Readouts map[string]sdk.Readout `json:"readouts"`
 
-	Waiting string   `json:"waiting"`
+	Waiting string `json:"waiting"`
+	// Unknown says that the game shows a screen with neither a board nor a known button.
+	Unknown bool     `json:"unknown"`
 	Paused  bool     `json:"paused"`
 	Held    bool     `json:"held"` // by a calibration
 	Notes   []string `json:"notes"`
@@ -91,7 +93,7 @@ func (m snapshot) state() state {
 		Move: []sdk.Cell{}, Choices: m.solved.Moves, Solver: m.solved.Solver, Thought: m.solved.Took.Seconds(),
 		Status: m.view.Status, Progress: [2]int{m.view.Done, m.view.Total},
 		Moves: m.counted.Total.Moves, Misses: m.counted.Total.Misses, Score: m.counted.Score, Readouts: m.readouts,
-		Waiting: m.waiting, Notes: append([]string{}, m.notes...), Offers: []kind{},
+		Waiting: m.waiting, Unknown: m.unknown, Notes: append([]string{}, m.notes...), Offers: []kind{},
 	}
 	s.OnScreen = s.Board != nil
 	if !s.OnScreen {
@@ -133,6 +135,8 @@ type draftView struct {
 	MarksReadouts bool          `json:"marksReadouts"`
 	TaughtDigits  bool          `json:"taughtDigits"`
 
+	Buttons []buttonView `json:"buttons"`
+
 	Board *boardView `json:"board"`
 	// Unknown holds the groups of unknown cells that look alike. They count as in the board's pieces.
 	Unknown    [][]int           `json:"unknown"`
@@ -165,7 +169,7 @@ func (e *editor) view() *draftView {
 		Source: d.Shot.Source, Sources: append([]draft.Source{}, d.Shot.Sources...),
 		Rows: d.Layout.Rows, Cols: d.Layout.Cols, SavesRegion: d.SavesRegion(),
 		Board: newBoard(d.Read()), Refusal: explain(d.Check()), Doubt: d.Doubt(),
-		CanUndo: len(e.steps) > 1, Unsaved: e.unsaved(), Saved: e.saved,
+		CanUndo: len(e.steps) > 1, Unsaved: e.unsaved(), Saved: e.saved, Buttons: e.monitor.buttons(),
 		Unknown: [][]int{}, Readouts: []readoutView{}, MarksReadouts: d.MarksReadouts(), TaughtDigits: d.Font != nil,
 	}
 	for _, name := range d.Readouts.Names() {

@@ -128,10 +128,12 @@ type Part struct {
 	Game               string `protobuf:"bytes,5,opt,name=game,proto3" json:"game,omitempty"`
 	DefaultNanoseconds int64  `protobuf:"varint,6,opt,name=default_nanoseconds,json=defaultNanoseconds,proto3" json:"default_nanoseconds,omitempty"`
 	// Of a game.
-	Solver        string `protobuf:"bytes,7,opt,name=solver,proto3" json:"solver,omitempty"`
-	Standby       string `protobuf:"bytes,8,opt,name=standby,proto3" json:"standby,omitempty"`
-	Demo          string `protobuf:"bytes,9,opt,name=demo,proto3" json:"demo,omitempty"`
-	Looks         *Looks `protobuf:"bytes,10,opt,name=looks,proto3" json:"looks,omitempty"`
+	Solver  string `protobuf:"bytes,7,opt,name=solver,proto3" json:"solver,omitempty"`
+	Standby string `protobuf:"bytes,8,opt,name=standby,proto3" json:"standby,omitempty"`
+	Demo    string `protobuf:"bytes,9,opt,name=demo,proto3" json:"demo,omitempty"`
+	Looks   *Looks `protobuf:"bytes,10,opt,name=looks,proto3" json:"looks,omitempty"`
+	// The files that the demo names.
+	DemoFiles     map[string][]byte `protobuf:"bytes,11,rep,name=demo_files,json=demoFiles,proto3" json:"demo_files,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -232,6 +234,13 @@ func (x *Part) GetDemo() string {
 func (x *Part) GetLooks() *Looks {
 	if x != nil {
 		return x.Looks
+	}
+	return nil
+}
+
+func (x *Part) GetDemoFiles() map[string][]byte {
+	if x != nil {
+		return x.DemoFiles
 	}
 	return nil
 }
@@ -1257,7 +1266,7 @@ const file_gridpilot_v1_plugin_proto_rawDesc = "" +
 	"\n" +
 	"\x19gridpilot/v1/plugin.proto\x12\fgridpilot.v1\x1a\x18gridpilot/v1/types.proto\"1\n" +
 	"\x05Parts\x12(\n" +
-	"\x05parts\x18\x01 \x03(\v2\x12.gridpilot.v1.PartR\x05parts\"\xa6\x02\n" +
+	"\x05parts\x18\x01 \x03(\v2\x12.gridpilot.v1.PartR\x05parts\"\xa6\x03\n" +
 	"\x04Part\x12&\n" +
 	"\x04role\x18\x01 \x01(\x0e2\x12.gridpilot.v1.RoleR\x04role\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x14\n" +
@@ -1269,7 +1278,12 @@ const file_gridpilot_v1_plugin_proto_rawDesc = "" +
 	"\astandby\x18\b \x01(\tR\astandby\x12\x12\n" +
 	"\x04demo\x18\t \x01(\tR\x04demo\x12)\n" +
 	"\x05looks\x18\n" +
-	" \x01(\v2\x13.gridpilot.v1.LooksR\x05looks\"\xa5\x01\n" +
+	" \x01(\v2\x13.gridpilot.v1.LooksR\x05looks\x12@\n" +
+	"\n" +
+	"demo_files\x18\v \x03(\v2!.gridpilot.v1.Part.DemoFilesEntryR\tdemoFiles\x1a<\n" +
+	"\x0eDemoFilesEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\fR\x05value:\x028\x01\"\xa5\x01\n" +
 	"\x05Looks\x12\x19\n" +
 	"\bmin_side\x18\x01 \x01(\rR\aminSide\x12\x19\n" +
 	"\bmax_side\x18\x02 \x01(\rR\amaxSide\x12\x1b\n" +
@@ -1383,7 +1397,7 @@ func file_gridpilot_v1_plugin_proto_rawDescGZIP() []byte {
 }
 
 var file_gridpilot_v1_plugin_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_gridpilot_v1_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 22)
+var file_gridpilot_v1_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 23)
 var file_gridpilot_v1_plugin_proto_goTypes = []any{
 	(Role)(0),             // 0: gridpilot.v1.Role
 	(*Parts)(nil),         // 1: gridpilot.v1.Parts
@@ -1407,89 +1421,91 @@ var file_gridpilot_v1_plugin_proto_goTypes = []any{
 	(*TypeRequest)(nil),   // 19: gridpilot.v1.TypeRequest
 	(*ScrollRequest)(nil), // 20: gridpilot.v1.ScrollRequest
 	(*Figures)(nil),       // 21: gridpilot.v1.Figures
-	nil,                   // 22: gridpilot.v1.Figures.FiguresEntry
-	(*Section)(nil),       // 23: gridpilot.v1.Section
-	(*Position)(nil),      // 24: gridpilot.v1.Position
-	(*Moves)(nil),         // 25: gridpilot.v1.Moves
-	(*Budget)(nil),        // 26: gridpilot.v1.Budget
-	(*Rect)(nil),          // 27: gridpilot.v1.Rect
-	(*Empty)(nil),         // 28: gridpilot.v1.Empty
-	(*Point)(nil),         // 29: gridpilot.v1.Point
-	(*Chord)(nil),         // 30: gridpilot.v1.Chord
-	(*Image)(nil),         // 31: gridpilot.v1.Image
+	nil,                   // 22: gridpilot.v1.Part.DemoFilesEntry
+	nil,                   // 23: gridpilot.v1.Figures.FiguresEntry
+	(*Section)(nil),       // 24: gridpilot.v1.Section
+	(*Position)(nil),      // 25: gridpilot.v1.Position
+	(*Moves)(nil),         // 26: gridpilot.v1.Moves
+	(*Budget)(nil),        // 27: gridpilot.v1.Budget
+	(*Rect)(nil),          // 28: gridpilot.v1.Rect
+	(*Empty)(nil),         // 29: gridpilot.v1.Empty
+	(*Point)(nil),         // 30: gridpilot.v1.Point
+	(*Chord)(nil),         // 31: gridpilot.v1.Chord
+	(*Image)(nil),         // 32: gridpilot.v1.Image
 }
 var file_gridpilot_v1_plugin_proto_depIdxs = []int32{
 	2,  // 0: gridpilot.v1.Parts.parts:type_name -> gridpilot.v1.Part
 	0,  // 1: gridpilot.v1.Part.role:type_name -> gridpilot.v1.Role
 	3,  // 2: gridpilot.v1.Part.looks:type_name -> gridpilot.v1.Looks
-	23, // 3: gridpilot.v1.Opened.solvers:type_name -> gridpilot.v1.Section
-	24, // 4: gridpilot.v1.JudgeRequest.position:type_name -> gridpilot.v1.Position
-	25, // 5: gridpilot.v1.JudgeRequest.moves:type_name -> gridpilot.v1.Moves
-	24, // 6: gridpilot.v1.SolveRequest.position:type_name -> gridpilot.v1.Position
-	26, // 7: gridpilot.v1.SolveRequest.budget:type_name -> gridpilot.v1.Budget
-	14, // 8: gridpilot.v1.WindowList.windows:type_name -> gridpilot.v1.Window
-	27, // 9: gridpilot.v1.Window.content:type_name -> gridpilot.v1.Rect
-	27, // 10: gridpilot.v1.Window.frame:type_name -> gridpilot.v1.Rect
-	16, // 11: gridpilot.v1.Window.shape:type_name -> gridpilot.v1.RectList
-	27, // 12: gridpilot.v1.RectList.rects:type_name -> gridpilot.v1.Rect
-	22, // 13: gridpilot.v1.Figures.figures:type_name -> gridpilot.v1.Figures.FiguresEntry
-	28, // 14: gridpilot.v1.Plugin.Describe:input_type -> gridpilot.v1.Empty
-	28, // 15: gridpilot.v1.Plugin.Hold:input_type -> gridpilot.v1.Empty
-	28, // 16: gridpilot.v1.Plugin.Ping:input_type -> gridpilot.v1.Empty
-	4,  // 17: gridpilot.v1.Plugin.Open:input_type -> gridpilot.v1.OpenRequest
-	8,  // 18: gridpilot.v1.Plugin.Start:input_type -> gridpilot.v1.StartRequest
-	28, // 19: gridpilot.v1.Plugin.Close:input_type -> gridpilot.v1.Empty
-	6,  // 20: gridpilot.v1.Plugin.Probe:input_type -> gridpilot.v1.ProbeRequest
-	9,  // 21: gridpilot.v1.Game.Run:input_type -> gridpilot.v1.RunRequest
-	24, // 22: gridpilot.v1.Game.Prepare:input_type -> gridpilot.v1.Position
-	11, // 23: gridpilot.v1.Game.Judge:input_type -> gridpilot.v1.JudgeRequest
-	12, // 24: gridpilot.v1.Solver.Solve:input_type -> gridpilot.v1.SolveRequest
-	28, // 25: gridpilot.v1.Display.Bounds:input_type -> gridpilot.v1.Empty
-	27, // 26: gridpilot.v1.Display.Capture:input_type -> gridpilot.v1.Rect
-	28, // 27: gridpilot.v1.Display.Windows:input_type -> gridpilot.v1.Empty
-	28, // 28: gridpilot.v1.Display.Pointer:input_type -> gridpilot.v1.Empty
-	29, // 29: gridpilot.v1.Display.MoveTo:input_type -> gridpilot.v1.Point
-	18, // 30: gridpilot.v1.Display.Button:input_type -> gridpilot.v1.ButtonRequest
-	30, // 31: gridpilot.v1.Display.Press:input_type -> gridpilot.v1.Chord
-	28, // 32: gridpilot.v1.Display.Score:input_type -> gridpilot.v1.Empty
-	28, // 33: gridpilot.v1.Display.Monitors:input_type -> gridpilot.v1.Empty
-	27, // 34: gridpilot.v1.Display.CaptureInto:input_type -> gridpilot.v1.Rect
-	29, // 35: gridpilot.v1.Display.WindowAt:input_type -> gridpilot.v1.Point
-	15, // 36: gridpilot.v1.Display.Focus:input_type -> gridpilot.v1.WindowId
-	30, // 37: gridpilot.v1.Display.WatchKey:input_type -> gridpilot.v1.Chord
-	19, // 38: gridpilot.v1.Display.Type:input_type -> gridpilot.v1.TypeRequest
-	20, // 39: gridpilot.v1.Display.Scroll:input_type -> gridpilot.v1.ScrollRequest
-	1,  // 40: gridpilot.v1.Plugin.Describe:output_type -> gridpilot.v1.Parts
-	28, // 41: gridpilot.v1.Plugin.Hold:output_type -> gridpilot.v1.Empty
-	28, // 42: gridpilot.v1.Plugin.Ping:output_type -> gridpilot.v1.Empty
-	5,  // 43: gridpilot.v1.Plugin.Open:output_type -> gridpilot.v1.Opened
-	28, // 44: gridpilot.v1.Plugin.Start:output_type -> gridpilot.v1.Empty
-	28, // 45: gridpilot.v1.Plugin.Close:output_type -> gridpilot.v1.Empty
-	7,  // 46: gridpilot.v1.Plugin.Probe:output_type -> gridpilot.v1.Probed
-	10, // 47: gridpilot.v1.Game.Run:output_type -> gridpilot.v1.Outcome
-	24, // 48: gridpilot.v1.Game.Prepare:output_type -> gridpilot.v1.Position
-	28, // 49: gridpilot.v1.Game.Judge:output_type -> gridpilot.v1.Empty
-	25, // 50: gridpilot.v1.Solver.Solve:output_type -> gridpilot.v1.Moves
-	27, // 51: gridpilot.v1.Display.Bounds:output_type -> gridpilot.v1.Rect
-	31, // 52: gridpilot.v1.Display.Capture:output_type -> gridpilot.v1.Image
-	13, // 53: gridpilot.v1.Display.Windows:output_type -> gridpilot.v1.WindowList
-	29, // 54: gridpilot.v1.Display.Pointer:output_type -> gridpilot.v1.Point
-	28, // 55: gridpilot.v1.Display.MoveTo:output_type -> gridpilot.v1.Empty
-	28, // 56: gridpilot.v1.Display.Button:output_type -> gridpilot.v1.Empty
-	28, // 57: gridpilot.v1.Display.Press:output_type -> gridpilot.v1.Empty
-	21, // 58: gridpilot.v1.Display.Score:output_type -> gridpilot.v1.Figures
-	16, // 59: gridpilot.v1.Display.Monitors:output_type -> gridpilot.v1.RectList
-	17, // 60: gridpilot.v1.Display.CaptureInto:output_type -> gridpilot.v1.Pixels
-	15, // 61: gridpilot.v1.Display.WindowAt:output_type -> gridpilot.v1.WindowId
-	28, // 62: gridpilot.v1.Display.Focus:output_type -> gridpilot.v1.Empty
-	28, // 63: gridpilot.v1.Display.WatchKey:output_type -> gridpilot.v1.Empty
-	28, // 64: gridpilot.v1.Display.Type:output_type -> gridpilot.v1.Empty
-	28, // 65: gridpilot.v1.Display.Scroll:output_type -> gridpilot.v1.Empty
-	40, // [40:66] is the sub-list for method output_type
-	14, // [14:40] is the sub-list for method input_type
-	14, // [14:14] is the sub-list for extension type_name
-	14, // [14:14] is the sub-list for extension extendee
-	0,  // [0:14] is the sub-list for field type_name
+	22, // 3: gridpilot.v1.Part.demo_files:type_name -> gridpilot.v1.Part.DemoFilesEntry
+	24, // 4: gridpilot.v1.Opened.solvers:type_name -> gridpilot.v1.Section
+	25, // 5: gridpilot.v1.JudgeRequest.position:type_name -> gridpilot.v1.Position
+	26, // 6: gridpilot.v1.JudgeRequest.moves:type_name -> gridpilot.v1.Moves
+	25, // 7: gridpilot.v1.SolveRequest.position:type_name -> gridpilot.v1.Position
+	27, // 8: gridpilot.v1.SolveRequest.budget:type_name -> gridpilot.v1.Budget
+	14, // 9: gridpilot.v1.WindowList.windows:type_name -> gridpilot.v1.Window
+	28, // 10: gridpilot.v1.Window.content:type_name -> gridpilot.v1.Rect
+	28, // 11: gridpilot.v1.Window.frame:type_name -> gridpilot.v1.Rect
+	16, // 12: gridpilot.v1.Window.shape:type_name -> gridpilot.v1.RectList
+	28, // 13: gridpilot.v1.RectList.rects:type_name -> gridpilot.v1.Rect
+	23, // 14: gridpilot.v1.Figures.figures:type_name -> gridpilot.v1.Figures.FiguresEntry
+	29, // 15: gridpilot.v1.Plugin.Describe:input_type -> gridpilot.v1.Empty
+	29, // 16: gridpilot.v1.Plugin.Hold:input_type -> gridpilot.v1.Empty
+	29, // 17: gridpilot.v1.Plugin.Ping:input_type -> gridpilot.v1.Empty
+	4,  // 18: gridpilot.v1.Plugin.Open:input_type -> gridpilot.v1.OpenRequest
+	8,  // 19: gridpilot.v1.Plugin.Start:input_type -> gridpilot.v1.StartRequest
+	29, // 20: gridpilot.v1.Plugin.Close:input_type -> gridpilot.v1.Empty
+	6,  // 21: gridpilot.v1.Plugin.Probe:input_type -> gridpilot.v1.ProbeRequest
+	9,  // 22: gridpilot.v1.Game.Run:input_type -> gridpilot.v1.RunRequest
+	25, // 23: gridpilot.v1.Game.Prepare:input_type -> gridpilot.v1.Position
+	11, // 24: gridpilot.v1.Game.Judge:input_type -> gridpilot.v1.JudgeRequest
+	12, // 25: gridpilot.v1.Solver.Solve:input_type -> gridpilot.v1.SolveRequest
+	29, // 26: gridpilot.v1.Display.Bounds:input_type -> gridpilot.v1.Empty
+	28, // 27: gridpilot.v1.Display.Capture:input_type -> gridpilot.v1.Rect
+	29, // 28: gridpilot.v1.Display.Windows:input_type -> gridpilot.v1.Empty
+	29, // 29: gridpilot.v1.Display.Pointer:input_type -> gridpilot.v1.Empty
+	30, // 30: gridpilot.v1.Display.MoveTo:input_type -> gridpilot.v1.Point
+	18, // 31: gridpilot.v1.Display.Button:input_type -> gridpilot.v1.ButtonRequest
+	31, // 32: gridpilot.v1.Display.Press:input_type -> gridpilot.v1.Chord
+	29, // 33: gridpilot.v1.Display.Score:input_type -> gridpilot.v1.Empty
+	29, // 34: gridpilot.v1.Display.Monitors:input_type -> gridpilot.v1.Empty
+	28, // 35: gridpilot.v1.Display.CaptureInto:input_type -> gridpilot.v1.Rect
+	30, // 36: gridpilot.v1.Display.WindowAt:input_type -> gridpilot.v1.Point
+	15, // 37: gridpilot.v1.Display.Focus:input_type -> gridpilot.v1.WindowId
+	31, // 38: gridpilot.v1.Display.WatchKey:input_type -> gridpilot.v1.Chord
+	19, // 39: gridpilot.v1.Display.Type:input_type -> gridpilot.v1.TypeRequest
+	20, // 40: gridpilot.v1.Display.Scroll:input_type -> gridpilot.v1.ScrollRequest
+	1,  // 41: gridpilot.v1.Plugin.Describe:output_type -> gridpilot.v1.Parts
+	29, // 42: gridpilot.v1.Plugin.Hold:output_type -> gridpilot.v1.Empty
+	29, // 43: gridpilot.v1.Plugin.Ping:output_type -> gridpilot.v1.Empty
+	5,  // 44: gridpilot.v1.Plugin.Open:output_type -> gridpilot.v1.Opened
+	29, // 45: gridpilot.v1.Plugin.Start:output_type -> gridpilot.v1.Empty
+	29, // 46: gridpilot.v1.Plugin.Close:output_type -> gridpilot.v1.Empty
+	7,  // 47: gridpilot.v1.Plugin.Probe:output_type -> gridpilot.v1.Probed
+	10, // 48: gridpilot.v1.Game.Run:output_type -> gridpilot.v1.Outcome
+	25, // 49: gridpilot.v1.Game.Prepare:output_type -> gridpilot.v1.Position
+	29, // 50: gridpilot.v1.Game.Judge:output_type -> gridpilot.v1.Empty
+	26, // 51: gridpilot.v1.Solver.Solve:output_type -> gridpilot.v1.Moves
+	28, // 52: gridpilot.v1.Display.Bounds:output_type -> gridpilot.v1.Rect
+	32, // 53: gridpilot.v1.Display.Capture:output_type -> gridpilot.v1.Image
+	13, // 54: gridpilot.v1.Display.Windows:output_type -> gridpilot.v1.WindowList
+	30, // 55: gridpilot.v1.Display.Pointer:output_type -> gridpilot.v1.Point
+	29, // 56: gridpilot.v1.Display.MoveTo:output_type -> gridpilot.v1.Empty
+	29, // 57: gridpilot.v1.Display.Button:output_type -> gridpilot.v1.Empty
+	29, // 58: gridpilot.v1.Display.Press:output_type -> gridpilot.v1.Empty
+	21, // 59: gridpilot.v1.Display.Score:output_type -> gridpilot.v1.Figures
+	16, // 60: gridpilot.v1.Display.Monitors:output_type -> gridpilot.v1.RectList
+	17, // 61: gridpilot.v1.Display.CaptureInto:output_type -> gridpilot.v1.Pixels
+	15, // 62: gridpilot.v1.Display.WindowAt:output_type -> gridpilot.v1.WindowId
+	29, // 63: gridpilot.v1.Display.Focus:output_type -> gridpilot.v1.Empty
+	29, // 64: gridpilot.v1.Display.WatchKey:output_type -> gridpilot.v1.Empty
+	29, // 65: gridpilot.v1.Display.Type:output_type -> gridpilot.v1.Empty
+	29, // 66: gridpilot.v1.Display.Scroll:output_type -> gridpilot.v1.Empty
+	41, // [41:67] is the sub-list for method output_type
+	15, // [15:41] is the sub-list for method input_type
+	15, // [15:15] is the sub-list for extension type_name
+	15, // [15:15] is the sub-list for extension extendee
+	0,  // [0:15] is the sub-list for field type_name
 }
 
 func init() { file_gridpilot_v1_plugin_proto_init() }
@@ -1504,7 +1520,7 @@ func file_gridpilot_v1_plugin_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_gridpilot_v1_plugin_proto_rawDesc), len(file_gridpilot_v1_plugin_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   22,
+			NumMessages:   23,
 			NumExtensions: 0,
 			NumServices:   4,
 		},

@@ -36,6 +36,7 @@
  * @property {Record<string, number> | null} score
  * @property {Record<string, {value: number, total?: number}> | null} readouts
  * @property {string} waiting
+ * @property {boolean} unknown The game shows neither a board nor a known button.
  * @property {boolean} paused
  * @property {boolean} held A calibration keeps the run from ending, for as long as a page is open.
  * @property {string[]} notes
@@ -62,6 +63,7 @@
  * @property {Readout[]} readouts
  * @property {boolean} marksReadouts False if the picture does not show what they count from.
  * @property {boolean} taughtDigits
+ * @property {{name: string, means: string}[]} buttons Those of the config.
  * @property {Board | null} board
  * @property {number[][]} unknown The unknown cells that look alike, by their places in the board's pieces.
  * @property {{A: string, B: string, Grade: string}} separation Of the two closest kinds, if there are two.

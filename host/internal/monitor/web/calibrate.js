@@ -1,5 +1,6 @@
 // The Calibrate view: its picture, its grid, and saving.
 
+import { placeButton, showButtons } from "./buttons.js";
 import { $, byId, fill, reconcile, say } from "./dom.js";
 import { change, onDraft, save } from "./draft.js";
 import { count, showKinds } from "./kinds.js";
@@ -34,7 +35,7 @@ const size = () => ({ rows: typed("rows"), cols: typed("cols") });
 export function prepareCalibration(known) {
   about = known;
   onDraft(show);
-  listenToPicture({ place: (region) => change("place", { region, ...size(), snap: field("snap").checked }), placeNumber, select });
+  listenToPicture({ place: (region) => change("place", { region, ...size(), snap: field("snap").checked }), placeNumber, placeButton, select });
   $("grid").onchange = () => {
     const region = Object.fromEntries(edges.map((edge) => [edge, typed(edge)]));
     if (shown?.draft.region || edges.every((edge) => field(edge).value)) change("place", { region, ...size() });
@@ -117,6 +118,7 @@ function show(draft, picture) {
   showKinds(draft, picture);
   showUnknown(draft, picture, select);
   showNumbers(draft, picture);
+  showButtons(draft);
   showVerdict(draft);
   showSaving(draft);
   button("relearn").disabled = !draft.region;

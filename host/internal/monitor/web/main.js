@@ -1,6 +1,7 @@
 // Starts the page, and looks after its header.
 
 import { call, follow } from "./api.js";
+import { askForButton } from "./buttons.js";
 import { prepareCalibration } from "./calibrate.js";
 import { $, attempt, byId, say } from "./dom.js";
 import { change, receive, settledDraft } from "./draft.js";
@@ -35,6 +36,7 @@ function showHeader(state) {
   if (end) say("phase", end.failed ? "failed" : "ended", end.failed ? "bad" : "faint");
   else if (paused) say("phase", "paused", "warn");
   else say("phase", waiting ? "waiting" : "playing", waiting ? "warn" : "good");
+  $("stranded").hidden = !state.unknown || end !== null || !$("calibrating").hidden;
   say("pause", paused ? "Resume" : "Pause");
   $("pause").className = paused ? "primary" : "";
   $("tabs").hidden = $("calibrating").hidden && (end !== null || (board !== null && !onScreen));
@@ -59,6 +61,11 @@ function watchRun() {
   $("pause").onclick = () => attempt(() => call(paused ? "resume" : "pause"));
   $("step").onclick = () => attempt(() => call("step"));
   $("stop").onclick = () => stop("Stop the run, and lose it?");
+  $("stranded-teach").onclick = () => {
+    location.hash = "#calibrate";
+    $("stranded").hidden = true;
+    askForButton();
+  };
   window.onhashchange = () => showTab(location.hash === "#calibrate");
   showTab(location.hash === "#calibrate");
   follow({

@@ -3,7 +3,7 @@
 import { fit } from "./board.js";
 import { $, byId, fill, make, reconcile, say } from "./dom.js";
 import { change } from "./draft.js";
-import { markNumberNext } from "./picture.js";
+import { markNext } from "./picture.js";
 
 /** @import {Box, Draft, Readout} from "./api.js" */
 
@@ -18,7 +18,7 @@ let adding = false;
 /** @param {boolean} armed Whether the next drag on the picture marks a new number. */
 function arm(armed) {
   add.ariaPressed = String(armed);
-  markNumberNext(armed);
+  markNext("number", armed);
   if (!marksReadouts) say("number-help", "Numbers count from the config’s window, and this picture does not say where that is.", "warn");
   else if (armed) say("number-help", "Now drag a box around the number, with room for it to grow.", "good");
   else if (order.length) say("number-help", "Type over a value that is wrong or unknown to teach it. Drag a box to move it.", "faint");
@@ -30,6 +30,7 @@ add.onclick = () => {
   $("picture").scrollIntoView({ block: "nearest" });
 };
 $("calibrating").addEventListener("keydown", ({ key }) => key === "Escape" && arm(false));
+$("button-add").addEventListener("click", () => arm(false));
 $("number-forget").onclick = () => change("forget-digits");
 
 /**

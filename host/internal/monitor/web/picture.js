@@ -1,4 +1,4 @@
-// The picture that a person calibrates on: its grid and its numbers are dragged, and its cells are clicked.
+// The picture that a person calibrates on: its grid, numbers and buttons are dragged, and its cells are clicked.
 
 import { cellBox, chosenColor, drawGrid, drawReading, fit, numberColor, outline, trace } from "./board.js";
 import { byId, painter } from "./dom.js";
@@ -6,7 +6,7 @@ import { byId, painter } from "./dom.js";
 /** @import {Box, Cell, Draft} from "./api.js" */
 /** @typedef {{x: number, y: number}} Point In the screen's pixels. */
 /** @typedef {{across: number, down: number}} Grip An edge or a corner: -1, 0 or 1 each way. Both zero is the whole. */
-/** @typedef {{box: Box | null, grip: Grip | null, number: string | null}} Hold A number by its name, a new one by "", or the board by null. */
+/** @typedef {{box: Box | null, grip: Grip | null, number: string | null}} Hold A number by its name, something new by "", or the board by null. */
 
 /** How near to an edge a press takes hold of it, and how far it must move to be a drag, in CSS pixels. */
 const reach = 8;
@@ -29,8 +29,10 @@ let dragged = null;
 let pressedAt = null;
 /** What the last press took hold of. @type {Hold} */
 let held = { box: null, grip: null, number: null };
-/** The next drag marks a new number. */
-let armed = false;
+/** What the next drag marks anew, if anything. @type {"number" | "button" | null} */
+let armed = null;
+/** The box of a button that is not saved yet. @type {Box | null} */
+let buttonBox = null;
 /** Takes the screen's pixels to the canvas's. */
 let view = { x: 0, y: 0, scale: 1 };
 
@@ -51,11 +53,12 @@ const repaint = painter(canvas, (pen, width, height) => {
 
   const draggedBoard = held.number === null ? dragged : null;
   const region = draggedBoard ?? draft.region;
-  if (region) drawBoard(pen, draft, onCanvas(region), selected, !draggedBoard);
+  if (region && armed !== "button") drawBoard(pen, draft, onCanvas(region), selected, !draggedBoard);
   for (const { name, region, value } of draft.readouts) {
     if (!dragged || held.number !== name) drawNumber(pen, onCanvas(region), `${name}: ${value || "?"}`);
   }
   if (dragged && !draggedBoard) drawNumber(pen, onCanvas(dragged), "");
+  else if (buttonBox) drawNumber(pen, onCanvas(buttonBox), "");
 });
 
 /**
@@ -104,10 +107,20 @@ function drawBoard(pen, draft, box, selected, read) {
 
 zoom.onchange = repaint;
 
-/** @param {boolean} on Whether the next drag marks a new number, which lies beside the board. */
-export function markNumberNext(on) {
-  armed = on;
+/**
+ * @param {"number" | "button"} what
+ * @param {boolean} on Whether the next drag marks a new one, which may lie beside the board.
+ */
+export function markNext(what, on) {
+  if (on || armed === what) armed = on ? what : null;
   if (on) zoom.checked = false;
+  repaint();
+}
+
+/** @param {Box | null} box */
+export function showButtonBox(box) {
+  buttonBox = box;
+  dragged = null;
   repaint();
 }
 
@@ -204,7 +217,7 @@ function cellUnder({ region, board }, at) {
   return x >= 0 && x < board.cols && y >= 0 && y < board.rows ? [x, y] : null;
 }
 
-/** @param {{place: (region: Box) => void, placeNumber: (name: string, region: Box) => void, select: (cell: Cell | null) => void}} on */
+/** @param {{place: (region: Box) => void, placeNumber: (name: string, region: Box) => void, placeButton: (box: Box) => void, select: (cell: Cell | null) => void}} on */
 export function listenToPicture(on) {
   let wasDrag = false;
   canvas.onpointerdown = (event) => {
@@ -228,6 +241,7 @@ export function listenToPicture(on) {
     if (pressedAt && dragged) {
       wasDrag = true;
       if (held.number === null) on.place(dragged);
+      else if (armed === "button") on.placeButton(dragged);
       else on.placeNumber(held.number, dragged);
     }
     pressedAt = null;

@@ -37,6 +37,7 @@ type Part struct {
 
 	// The rest is a game's, as in [sdk.Game].
 	Solver, Standby, Demo string
+	DemoFiles             map[string][]byte
 	Looks                 sdk.Looks
 
 	index uint32
@@ -50,7 +51,7 @@ func describe(binary Binary, reply *pb.Parts) ([]Part, error) {
 		part := Part{
 			Role: roles[m.GetRole()], Name: strings.ToLower(m.GetName()), About: m.GetAbout(), Binary: binary, index: uint32(i),
 			Game: strings.ToLower(m.GetGame()), Time: time.Duration(m.GetDefaultNanoseconds()),
-			Solver: strings.ToLower(m.GetSolver()), Standby: strings.ToLower(m.GetStandby()), Demo: m.GetDemo(),
+			Solver: strings.ToLower(m.GetSolver()), Standby: strings.ToLower(m.GetStandby()), Demo: m.GetDemo(), DemoFiles: m.GetDemoFiles(),
 			Looks: sdk.Looks{
 				MinSide: int(looks.GetMinSide()), MaxSide: int(looks.GetMaxSide()),
 				MinKinds: int(looks.GetMinKinds()), MaxKinds: int(looks.GetMaxKinds()), Empty: looks.GetEmpty(),
