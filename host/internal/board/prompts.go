@@ -194,6 +194,9 @@ func (t *Tracker) observeAll(ctx context.Context, wait sdk.Wait, waited time.Dur
 	}
 	one := p.current()
 	if one == nil {
+		if len(p.prompts) > 0 {
+			wait.Expect = sdk.Grid{} // the very board that is expected may be about to get a pop-up
+		}
 		return t.observe(ctx, wait)
 	}
 	t.rest.disturb(time.Now())

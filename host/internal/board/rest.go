@@ -1,6 +1,7 @@
 package board
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -16,6 +17,8 @@ const (
 	glitterTime = 500 * time.Millisecond
 	// flickerTime is the same for glitter so strong that cells keep losing their names.
 	flickerTime = 2 * time.Second
+	// fadeShare is the change of brightness that counts as motion, as when a pop-up begins to dim a board.
+	fadeShare = 0.015
 )
 
 // A motion says what a board is doing. Each reading decides it anew.
@@ -60,6 +63,9 @@ type restDetector struct {
 	pixels, reading, names time.Time
 	// seen is the time of the last reading, and due when the board will have settled if it stays still.
 	seen, due time.Time
+
+	// brightness is that of the last reading that differed in it.
+	brightness int
 
 	unknown  int  // unknown cells at the last rest
 	glitters bool // the last rest was reached with pixels still changing
@@ -130,7 +136,11 @@ func (d *restDetector) note(s sample) (changed bool) {
 		d.reading, d.layers = s.at, s.Layers
 		d.serial++
 	}
-	changed = differs || s.Motion > 0
+	fades := faded(d.brightness, s.Brightness, fadeShare)
+	if fades {
+		d.brightness = s.Brightness
+	}
+	changed = differs || fades || s.Motion > 0
 	if then := s.at.Add(-min(s.at.Sub(d.seen)/2, quickPoll)); changed && then.After(d.pixels) {
 		d.pixels = then
 	}
@@ -147,6 +157,9 @@ func (d *restDetector) note(s sample) (changed bool) {
 	d.seen = s.at
 	return changed
 }
+
+// faded reports whether a brightness has changed by more than a share.
+func faded(was, is int, share float64) bool { return math.Abs(float64(is-was)) > share*float64(was) }
 
 // update copies all but the blank cells of a grid into last, and reports whether that changed it.
 func update(last, grid sdk.Grid, blank sdk.Piece) (changed bool) {

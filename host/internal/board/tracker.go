@@ -71,10 +71,11 @@ type Tracker struct {
 
 // given is the board that the game last got, and so the one that its next gesture is meant for.
 type given struct {
-	grid   sdk.Grid
-	layers sdk.Layers
-	layout vision.Layout
-	at     time.Time
+	grid       sdk.Grid
+	layers     sdk.Layers
+	layout     vision.Layout
+	brightness int
+	at         time.Time
 }
 
 // NewTracker returns a tracker of the board on a screen.
@@ -147,7 +148,7 @@ func (t *Tracker) give(seen observation, wait sdk.Wait, timedOut bool) bool {
 	if !atRest && !glimpsed && !timedOut {
 		return false
 	}
-	t.given = given{grid: grid, layers: layers, layout: seen.Layout, at: time.Now()}
+	t.given = given{grid: grid, layers: layers, layout: seen.Layout, brightness: seen.Reading.Brightness, at: time.Now()}
 	return true
 }
 
@@ -207,11 +208,12 @@ func (t *Tracker) Aim(ctx context.Context) (View, error) {
 	if t.given.at.IsZero() || view.Visibility != Clear || view.Layout != t.given.layout || t.locator.state != trusted {
 		return view, sdk.ErrInterrupted
 	}
-	if time.Since(t.given.at) > fresh {
+	if popups := len(t.prompter.prompts) > 0; popups || time.Since(t.given.at) > fresh {
 		if err := t.read(ctx, view.Layout); err != nil {
 			return view, err
 		}
-		if t.last.Reading.Refusal != "" || !agree(t.last.Reading.Grid, t.given.grid) {
+		darkens := popups && t.last.Reading.Brightness < t.given.brightness && faded(t.given.brightness, t.last.Reading.Brightness, 4*fadeShare)
+		if darkens || t.last.Reading.Refusal != "" || !agree(t.last.Reading.Grid, t.given.grid) {
 			t.rest.disturb(time.Now())
 			t.rest.serial++
 			return view, sdk.ErrInterrupted

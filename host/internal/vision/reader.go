@@ -22,9 +22,11 @@ type Reading struct {
 	Changed []bool
 	// Motion is the share of cells that changed.
 	Motion float64
+	// Brightness is a sum over all cells. It shows a fade that is too slow to count as motion.
+	Brightness int
 	// Doubts says what each unknown cell seems to show. It is [Familiar] for any other that holds no kind.
 	Doubts []Doubt
-	// Renamed says that some cell was classified anew. Otherwise only Changed, Motion and Dimmed
+	// Renamed says that some cell was classified anew. Otherwise only Changed, Motion, Brightness and Dimmed
 	// can differ from the previous frame's.
 	Renamed bool
 	// Dimmed says that the whole board has suddenly become much darker.
@@ -142,6 +144,7 @@ func (r *Reader) Read(picture *image.RGBA, layout Layout) Reading {
 		if reading.Changed[i] {
 			changed++
 		}
+		reading.Brightness += brightness(&r.frame.Cells[i])
 	}
 	reading.Motion = float64(changed) / float64(n)
 

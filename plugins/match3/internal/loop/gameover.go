@@ -63,6 +63,17 @@ func (p *player) probeUnlessPlayable(ctx context.Context, stuck sdk.Board, timeo
 	return p.probe(ctx, board)
 }
 
+// onSpent handles a board whose counters say that the level is over. A game may then play by itself
+// for a while, and a move would risk landing on the pop-up that follows.
+func (p *player) onSpent(ctx context.Context, board sdk.Board) (sdk.Board, error) {
+	if err := p.host.Show(ctx, sdk.View{Grid: board.Grid, Layers: board.Layers, Status: "the level seems to be over"}); err != nil {
+		return board, err
+	}
+	board, changed, err := p.watcher.awaitChange(ctx, board, sdk.Board{}, 3*p.Confirm)
+	p.overtime = !changed
+	return board, err
+}
+
 // onDialog handles a dialog window, which is how many games say that they are over. One that
 // the person opened gets a while to close.
 func (p *player) onDialog(ctx context.Context) (sdk.Board, error) {

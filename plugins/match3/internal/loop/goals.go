@@ -67,6 +67,20 @@ func left(counter sdk.Readout) int {
 	return max(counter.Value, 0)
 }
 
+// spent reports whether the counters say that a level is over: no move is left, or no goal. Games
+// often put a tick in the place of a counter that is done.
+func (g *goals) spent(board sdk.Board) bool {
+	g.notice(board)
+	counters, wanted := 0, 0
+	for name := range g.last {
+		if strings.HasPrefix(name, goalPrefix) {
+			counters, wanted = counters+1, wanted+left(board.Readouts[name])
+		}
+	}
+	moves, counted := board.Readouts[rules.MovesLeftKey]
+	return counters > 0 && wanted == 0 || counted && moves.Value == 0
+}
+
 // targets lists what can be played for on a level.
 func targets(level rules.Level) []rules.Target {
 	all := slices.Sorted(maps.Keys(level.Supply()))

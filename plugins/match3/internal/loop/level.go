@@ -69,6 +69,24 @@ func played(before, after, expect sdk.Board) bool {
 	return n > 0 && differences(expect.Grid, after.Grid) == 0
 }
 
+// explains reports whether most of the changes that the rules expect have come about, so that it
+// was the swap that changed the board, and not the game by itself.
+func explains(before, after, expect sdk.Grid) bool {
+	if after.Cols != before.Cols || after.Rows != before.Rows {
+		return false
+	}
+	expected, came := 0, 0
+	for i, p := range expect.Pieces {
+		if p != sdk.Unknown && p != before.Pieces[i] {
+			expected++
+			if after.Pieces[i] == p {
+				came++
+			}
+		}
+	}
+	return 3*came >= 2*expected
+}
+
 // remarked reports whether a cell's mark has changed, in a layer where a change may be expected.
 func remarked(before, after, expect sdk.Board, c sdk.Cell) bool {
 	for _, layer := range [...]sdk.Layer{sdk.Special, sdk.Cover, sdk.Under} {

@@ -42,6 +42,7 @@ type player struct {
 	stored memory
 
 	played     bool // the game has taken a move since it was last restarted
+	overtime   bool // the game has gone on though its counters are spent
 	idleStarts int  // restarts since the game last took a move
 }
 
@@ -93,6 +94,11 @@ func (p *player) turn(ctx context.Context, board sdk.Board) (sdk.Board, error) {
 	case sdk.Unreadable:
 		return p.onOverlay(ctx)
 	}
+	if !p.goals.spent(board) {
+		p.overtime = false
+	} else if !p.overtime {
+		return p.onSpent(ctx, board)
+	}
 	level := p.watcher.level(board)
 	legal := level.Swaps()
 	if len(legal) == 0 {
@@ -143,12 +149,13 @@ func (p *player) swap(ctx context.Context, before sdk.Board, swap rules.Swap) (s
 	} else if err != nil {
 		return sdk.Board{}, err
 	}
-	board, changed, err := p.watcher.awaitChange(ctx, before, predict(level, swap), p.Confirm)
+	expect := predict(level, swap)
+	board, changed, err := p.watcher.awaitChange(ctx, before, expect, p.Confirm)
 	switch {
 	case err != nil:
 		return board, err
 	case changed:
-		p.swapper.taken(level, swap, p.watcher.level(board))
+		p.swapper.taken(level, swap, p.watcher.level(board), explains(before.Grid, board.Grid, expect.Grid))
 		p.goals.observe(before, level, swap, board)
 		return board, p.moved(ctx)
 	}

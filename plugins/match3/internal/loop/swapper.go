@@ -148,17 +148,18 @@ func (s *swapper) missed(level rules.Level, swap rules.Swap) {
 	}
 }
 
-// taken records that the game accepted a swap, which has led to another level.
-func (s *swapper) taken(before rules.Level, swap rules.Swap, after rules.Level) {
+// taken records that the game accepted a swap, which has led to another level. Unless the swap
+// explains that, a game that was only busy must not be taken for one that needs another technique.
+func (s *swapper) taken(before rules.Level, swap rules.Swap, after rules.Level, explained bool) {
 	if before.Combines(swap) {
 		s.Combinations.add(true)
 	}
 	misses, lastTry := s.Pacer.misses, s.Pacer.next()
-	if misses == 1 && s.again != nil && s.Pacer.proven {
+	if misses == 1 && s.again != nil && s.Pacer.proven && explained {
 		s.hasty++
 	}
 	// Where only another technique got through, the cells were not to blame.
-	excused := misses == 1 && s.again == nil
+	excused := misses == 1 && s.again == nil || s.Pacer.proven && !explained
 	if !excused && lastTry != s.Pacer.Kept {
 		clear(s.fixed)
 	}
