@@ -66,13 +66,17 @@ type restDetector struct {
 
 	// brightness is that of the last reading that differed in it.
 	brightness int
+	cadence    cadence
 
 	unknown  int  // unknown cells at the last rest
 	glitters bool // the last rest was reached with pixels still changing
 }
 
 // disturb starts the settling time anew.
-func (d *restDetector) disturb(now time.Time) { d.pixels, d.reading, d.names = now, now, now }
+func (d *restDetector) disturb(now time.Time) {
+	d.pixels, d.reading, d.names = now, now, now
+	d.cadence.interrupt()
+}
 
 // A sample is a reading, and all that bears on whether its board is at rest.
 type sample struct {
@@ -89,6 +93,9 @@ type sample struct {
 // observe takes the next reading, and returns what the board is doing.
 func (d *restDetector) observe(s sample) motion {
 	changed := d.note(s)
+	if slow := d.cadence.settle(); slow > s.settle && s.settle > 0 {
+		s.settle, s.wait.Expect = slow, sdk.Grid{} // any one frame may show the pieces just before they land
+	}
 	now, settle, unknown := s.at, s.settle, s.Grid.Count(sdk.Unknown)
 	if unknown > d.unknown {
 		settle = max(stallTime, 2*settle)
@@ -141,6 +148,7 @@ func (d *restDetector) note(s sample) (changed bool) {
 		d.brightness = s.Brightness
 	}
 	changed = differs || fades || s.Motion > 0
+	d.cadence.note(s.at, changed, differs || s.Refusal != "")
 	if then := s.at.Add(-min(s.at.Sub(d.seen)/2, quickPoll)); changed && then.After(d.pixels) {
 		d.pixels = then
 	}

@@ -72,3 +72,39 @@ func TestWhenABoardComesToRest(t *testing.T) {
 		}
 	}
 }
+
+func TestASlowGameIsNotAtRestBetweenTwoOfItsFrames(t *testing.T) {
+	const tick, settle = 10 * time.Millisecond, 60 * time.Millisecond
+	// Six frames of a fall cannot be played on. In the next three the pieces bounce, but can be named.
+	for frame, want := range map[time.Duration]time.Duration{tick: settle, 2 * tick: settle, 15 * tick: 30 * tick} {
+		var detector restDetector
+		var previous sdk.Grid
+		for at := time.Duration(0); ; at += tick {
+			r := reading(row("ABC"), 0)
+			if at%frame == 0 && at <= 8*frame {
+				r.Motion = 0.3
+			}
+			if at < 6*frame {
+				r.Grid, r.Refusal = row("??C"), "pieces are on the move"
+			}
+			s := sample{Reading: r, at: time.Unix(1, 0).Add(at), previous: previous, settle: settle}
+			if previous = r.Grid; detector.observe(s).state() == sdk.AtRest {
+				if still := at - 8*frame; still != want {
+					t.Errorf("with a frame each %v, it is at rest %v after the last; want %v", frame, still, want)
+				}
+				break
+			}
+		}
+	}
+}
+
+func TestASlowFadeIsMotion(t *testing.T) {
+	var detector restDetector
+	for n := range 40 {
+		s := sample{Reading: reading(row("ABC"), 0), at: time.Unix(1, 0).Add(time.Duration(n) * quickPoll), previous: row("ABC"), settle: 60 * time.Millisecond}
+		s.Brightness = 10_000 - 50*n
+		if detector.observe(s).state() == sdk.AtRest {
+			t.Fatalf("it is at rest in frame %d", n)
+		}
+	}
+}
