@@ -42,7 +42,7 @@ func (t *Tracker) relocate(ctx context.Context, view View) error {
 	l.searched(found.outgrown)
 	if found.err != nil {
 		t.miss.cause = problem.From(found.err)
-		return nil //nolint:nilerr // finding no board is an outcome, not a failure
+		return nil // finding no board is an outcome, not a failure
 	}
 	best := found.best
 	learnt, pause := t.learner.state == ignorant, time.Duration(0)

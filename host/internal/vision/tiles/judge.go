@@ -94,11 +94,7 @@ func (c *Classifier) judge(cell *patch.Pixels, f *nets.Features) patch.Verdict {
 	case f.Chance(nets.Displaced) > 0.5 && (piece.odds < certain || !piece.won()):
 		return patch.Verdict{Kind: patch.Unnamed, Doubt: patch.Displaced, Thing: f.Chance(nets.Displaced) > 0.95}
 	case !piece.won() || c.hidden(f, middle, piece.best, v.Marks):
-		if f.Chance(nets.Empty) > 0.5 {
-			v.Doubt = patch.Blank
-		} else if f.Chance(nets.Blocker)+f.Chance(nets.Covered) > 0.7 {
-			v.Doubt = patch.Fixed
-		}
+		v.Doubt = strangeness(f)
 	case piece.best.Piece == sdk.Unknown:
 		v.Doubt = patch.Tolerated
 		if f.Chance(nets.Empty) > 0.5 {
@@ -117,6 +113,17 @@ func (c *Classifier) judge(cell *patch.Pixels, f *nets.Features) patch.Verdict {
 		v.Marks[patch.Special] = 0
 	}
 	return v
+}
+
+// strangeness says what a cell seems to be that is like nothing known.
+func strangeness(f *nets.Features) patch.Doubt {
+	switch {
+	case f.Chance(nets.Empty) > 0.5:
+		return patch.Blank
+	case f.Chance(nets.Blocker)+f.Chance(nets.Covered) > 0.7:
+		return patch.Fixed
+	}
+	return patch.Strange
 }
 
 // sharesHue reports whether another kind has the hue of a look's.
