@@ -17,6 +17,8 @@ const (
 	glitterTime = 500 * time.Millisecond
 	// flickerTime is the same for glitter so strong that cells keep losing their names.
 	flickerTime = 2 * time.Second
+	// On a slow screen, each of the three lasts at least as long as it takes to capture this many frames.
+	stallFrames, glitterFrames, flickerFrames = 2, 3, 6
 	// fadeShare is the change of brightness that counts as motion, as when a pop-up begins to dim a board.
 	fadeShare = 0.015
 )
@@ -81,7 +83,9 @@ func (d *restDetector) disturb(now time.Time) {
 // A sample is a reading, and all that bears on whether its board is at rest.
 type sample struct {
 	policy.Reading
-	at time.Time
+	// at is when its picture arrived, and pace how long that took.
+	at   time.Time
+	pace time.Duration
 	// previous is the grid of the reading before.
 	previous sdk.Grid
 	settle   time.Duration
@@ -97,12 +101,15 @@ func (d *restDetector) observe(s sample) motion {
 		s.settle, s.wait.Expect = slow, sdk.Grid{} // any one frame may show the pieces just before they land
 	}
 	now, settle, unknown := s.at, s.settle, s.Grid.Count(sdk.Unknown)
+	// Half a frame is taken off, so that it is the count of frames that decides and not their jitter.
+	frames := func(n time.Duration) time.Duration { return n*s.pace - s.pace/2 }
+	stall := max(stallTime, frames(stallFrames))
 	if unknown > d.unknown {
-		settle = max(stallTime, 2*settle)
+		settle = max(stall, 2*settle)
 	}
 	d.due = d.pixels.Add(settle)
 	if s.Refusal != "" {
-		if d.picture || now.Sub(d.reading) >= max(stallTime, settle) {
+		if d.picture || now.Sub(d.reading) >= max(stall, settle) {
 			return stuck
 		}
 		return changing
@@ -111,6 +118,7 @@ func (d *restDetector) observe(s sample) motion {
 	if d.glitters {
 		patience = 2 * settle
 	}
+	patience = max(patience, frames(glitterFrames))
 	holds, expected := d.reading.Before(now), fits(s.Reading, s.wait)
 	m := changing
 	switch {
@@ -118,7 +126,7 @@ func (d *restDetector) observe(s sample) motion {
 		m, d.glitters = still, false
 	case holds && expected && (s.Motion == 0 || d.glitters) && unknown <= d.unknown:
 		m = predicted
-	case holds && now.Sub(d.reading) >= patience, now.Sub(d.names) >= max(flickerTime, 2*settle):
+	case holds && now.Sub(d.reading) >= patience, now.Sub(d.names) >= max(flickerTime, 2*settle, frames(flickerFrames)):
 		m, d.glitters = glittering, true
 	}
 	switch {

@@ -18,7 +18,7 @@ import (
 func (m *Monitor) Handler(run *session.Session, file File) http.Handler {
 	m.run, m.lease.run, m.file = run, run, file
 	m.lease.lapsed = func() {
-		m.Watch(session.Said{Text: "Nobody is calibrating, so the run no longer waits for that. The draft is kept until the run ends."})
+		m.Watch(session.Said{Text: "Nobody is calibrating or steering, so the run no longer waits for that. Any draft is kept until the run ends."})
 	}
 	mux := m.newMux(run.Loader(), m.capture)
 	for name, do := range map[string]func(){
@@ -33,10 +33,11 @@ func (m *Monitor) Handler(run *session.Session, file File) http.Handler {
 		})
 	}
 	handle(mux, "learn", func(_ context.Context, r request) (any, error) { return nil, m.learn(r.Name) })
+	m.serveScreen(mux)
 	return mux
 }
 
-// pause pauses the run for a calibration, if it has a screen, and tells the pages.
+// pause pauses the run for a calibration or for steering, if it has a screen, and tells the pages.
 func (m *Monitor) pause() {
 	if m.screen() != nil {
 		m.lease.pause()

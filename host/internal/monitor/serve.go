@@ -138,6 +138,10 @@ type request struct {
 	// Piece and each of Marks is one character.
 	Piece string
 	Marks map[sdk.Layer]string
+	// These and Text are a [session.Steering].
+	Chord   string
+	Path    [][2]int
+	Notches int
 }
 
 // handle serves one call. It answers with JSON, or with the text of its error.

@@ -77,6 +77,7 @@ func (s *stream) sendState(ctx context.Context, now snapshot) {
 	}
 	state, picture := now.state(), now.frame.Picture
 	state.Paused, state.Held = s.monitor.lease.status()
+	state.Steerable = s.monitor.steerable()
 	// A run that is paused or thinking takes no frames, so a new page would have none.
 	if screen := s.monitor.screen(); screen != nil && picture == nil && s.picture == nil && state.OnScreen && now.summary == nil {
 		picture, _ = screen.Capture(ctx, now.frame.Layout.Region) // the page draws the reading without one

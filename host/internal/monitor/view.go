@@ -58,6 +58,8 @@ type state struct {
 	OnScreen bool   `json:"onScreen"`
 	Picture  []byte `json:"picture,omitempty"`
 	Moving   bool   `json:"moving"`
+	// Steerable says that the page may show the whole screen, and steer it.
+	Steerable bool `json:"steerable"`
 
 	Move     []sdk.Cell `json:"move"`
 	Choices  []sdk.Move `json:"choices"`

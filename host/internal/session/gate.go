@@ -10,13 +10,14 @@ type gate struct {
 	mu      sync.Mutex
 	paused  bool
 	steps   int
+	steered bool          // the person has worked the screen during this pause
 	changed chan struct{} // closed at the next change; nil while nobody waits
 }
 
 func (g *gate) set(paused bool, steps int) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.paused, g.steps = paused, steps
+	g.paused, g.steps, g.steered = paused, steps, g.steered && paused && steps == 0
 	if g.changed != nil {
 		close(g.changed)
 		g.changed = nil
@@ -48,6 +49,19 @@ func (g *gate) pass(ctx context.Context) (giveBack func(), err error) {
 		case <-changed:
 		}
 	}
+}
+
+// steer pauses, for the person to work the screen.
+func (g *gate) steer() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.paused, g.steps, g.steered = true, 0, true
+}
+
+func (g *gate) isSteered() bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.steered
 }
 
 func (g *gate) isPaused() bool {

@@ -20,13 +20,18 @@ type screen struct {
 	tracker *board.Tracker
 	pointer *input.Pointer
 	guard   *input.Guard // nil in a dry run
+	gate    *gate
 }
 
 func (sc *screen) await(ctx context.Context, wait sdk.Wait) (sdk.Board, error) {
-	if sc.guard == nil {
-		return sc.tracker.Await(ctx, wait, nil)
-	}
-	return sc.tracker.Await(ctx, wait, sc.guard.Busy)
+	return sc.tracker.Await(ctx, wait, func(ctx context.Context) (reason string) {
+		if sc.gate.isSteered() {
+			return "the screen is being steered from the monitor page"
+		} else if sc.guard == nil {
+			return ""
+		}
+		return sc.guard.Busy(ctx)
+	})
 }
 
 // openScreen opens the config's display, and watches it for the person's wish to stop.
@@ -39,7 +44,7 @@ func (s *Session) openScreen() (err error) {
 	if err != nil {
 		return err
 	}
-	sc := &screen{}
+	sc := &screen{gate: &s.gate}
 	if sc.Screen, err = s.Loader().OpenDisplay(s.ctx, s.seed); err != nil {
 		return err
 	}
@@ -74,6 +79,9 @@ func (s *Session) openScreen() (err error) {
 		}
 	})
 	s.screen.Store(sc)
+	if display.IsSteerable(sc.Screen) {
+		s.emit(Said{"To see the whole screen, log in or pick a level, use Screen on the monitor page."})
+	}
 	return nil
 }
 

@@ -25,6 +25,7 @@
  * @property {boolean} onScreen
  * @property {string} [picture] A JPEG in base64, if there is a new one.
  * @property {boolean} moving
+ * @property {boolean} steerable The Screen tab can show the whole screen, and steer it.
  * @property {Cell[]} move
  * @property {Move[]} choices
  * @property {string} solver

@@ -7,18 +7,24 @@ import { $, attempt, byId, say } from "./dom.js";
 import { change, receive, settledDraft } from "./draft.js";
 import { showRun } from "./live.js";
 import { showPlot } from "./plots.js";
+import { showScreen } from "./screen.js";
 
 /** @import {About, State} from "./api.js" */
 
 let paused = false;
 
-/** @param {boolean} calibrating */
-function showTab(calibrating) {
-  $("watching").hidden = calibrating;
-  $("calibrating").hidden = !calibrating;
-  $("tab-run").ariaCurrent = calibrating ? null : "page";
-  $("tab-calibrate").ariaCurrent = calibrating ? "page" : null;
-  if (calibrating) change("open");
+/** The part of the page that each tab shows. */
+const TABS = { run: "watching", screen: "steering", calibrate: "calibrating" };
+
+/** @param {string} name Any but a tab's stands for the first. */
+function showTab(name) {
+  const chosen = Object.hasOwn(TABS, name) ? name : "run";
+  for (const [tab, part] of Object.entries(TABS)) {
+    $(part).hidden = tab !== chosen;
+    $(`tab-${tab}`).ariaCurrent = tab === chosen ? "page" : null;
+  }
+  if (chosen === "calibrate") change("open");
+  showScreen();
 }
 
 /** @param {string} why Empty while gridpilot answers. */
@@ -26,7 +32,8 @@ function showEnd(why) {
   say("ended", why);
   $("ended").hidden = !why;
   for (const id of ["pause", "step", "stop", "done"]) byId(id, HTMLButtonElement).disabled = Boolean(why);
-  $("calibrating").inert = Boolean(why);
+  $("calibrating").inert = $("steering").inert = Boolean(why);
+  showScreen();
 }
 
 /** @param {State} state */
@@ -39,7 +46,9 @@ function showHeader(state) {
   $("stranded").hidden = !state.unknown || end !== null || !$("calibrating").hidden;
   say("pause", paused ? "Resume" : "Pause");
   $("pause").className = paused ? "primary" : "";
-  $("tabs").hidden = $("calibrating").hidden && (end !== null || (board !== null && !onScreen));
+  $("tab-screen").hidden = !state.steerable;
+  say("screen-status", waiting && !paused ? `Waiting: ${waiting}.` : "");
+  $("tabs").hidden = !$("watching").hidden && (end !== null || (board !== null && !onScreen));
   showEnd(end ? `The run has ${end.failed ? "failed" : "ended"}: ${end.reason || end.end}.` : "");
 }
 
@@ -66,8 +75,8 @@ function watchRun() {
     $("stranded").hidden = true;
     askForButton();
   };
-  window.onhashchange = () => showTab(location.hash === "#calibrate");
-  showTab(location.hash === "#calibrate");
+  window.onhashchange = () => showTab(location.hash.slice(1));
+  showTab(location.hash.slice(1));
   follow({
     state: (state) => {
       showHeader(state);
@@ -82,7 +91,7 @@ function watchRun() {
 function calibrateOnly() {
   $("done").hidden = false;
   $("done").onclick = () => stop("Leave without it?");
-  showTab(true);
+  showTab("calibrate");
   follow({ state: ({ end }) => showEnd(end ? "Done. You can close this page." : ""), plot: () => {}, draft: receive, cut: showSilence });
 }
 

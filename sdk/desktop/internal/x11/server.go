@@ -142,8 +142,8 @@ func (s *server) isXwayland() bool {
 
 var errWayland = &sdk.Error{
 	Message: "this is a Wayland session, where a program can neither see other windows nor move the pointer",
-	Hint: `choose an X11 ("Xorg") session at login; or start "Xephyr :5 -screen 1280x1000", ` +
-		"then the game and gridpilot with DISPLAY=:5",
+	Hint: `give the game a screen of its own, with display: {use: virtual, launch: [PROGRAM]}, ` +
+		`or play a web page with display: {use: browser, url: ADDRESS}`,
 }
 
 func noDisplay(display string, cause error) error {
