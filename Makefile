@@ -21,8 +21,8 @@ demo: build
 	bin/gridpilot demo
 
 # The race detector makes loops over pixels so slow that timed games cannot be played, so it leaves
-# out vision and the PNG codec, which start no goroutine.
-RACE := -race $(patsubst %,-gcflags=%=-race=false,./host/internal/vision/... image/png compress/flate compress/zlib hash/adler32)
+# out vision and the picture codecs, which start no goroutine.
+RACE := -race $(patsubst %,-gcflags=%=-race=false,./host/internal/vision/... image image/color image/draw image/internal/... image/jpeg image/png compress/flate compress/zlib hash/adler32)
 
 test:
 	@scripts/need-packages.sh $(PACKAGES)

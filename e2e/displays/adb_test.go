@@ -28,12 +28,12 @@ func TestADBPlaysKDiamondOnTheStandIn(t *testing.T) {
 	game.Place(sideways)
 	p.States["R58M1234"], p.Screen = "device", sideways
 	p.save(t, dir)
-	r.advance("sideways, with the cable back in", game.Points, 1)
+	r.advance("sideways, with the cable back in", r.moves, 2)
 
 	r.killPart("screencap", func(line string) bool { return strings.HasPrefix(line, "screencap") })
-	r.advance("after a frame was cut short", game.Points, 1)
-	if s := r.stop(); s.Moves < 3 {
-		t.Errorf("the summary is %+v", s)
+	r.advance("after a frame was cut short", r.moves, 1)
+	if s := r.stop(); game.Points() < s.Moves {
+		t.Errorf("the game has %d points after %+v", game.Points(), s)
 	}
 }
 

@@ -98,7 +98,7 @@ func TestLoggingInOnceThroughTheMonitorPage(t *testing.T) {
 
 	x, y := page.Point("#whole", 0.5, 0.5)
 	page.Do(chromedp.Func(func(ctx context.Context, tab *chromedp.Target) error {
-		_, err := cdp.Call(ctx, tab, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseWheel, X: x, Y: y, DeltaY: 1500})
+		_, err := cdp.Call(ctx, tab, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseWheel, X: x, Y: y, DeltaX: 1, DeltaY: 1500})
 		return err
 	}))
 	page.Expect("#phase", "paused")

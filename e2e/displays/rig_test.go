@@ -83,7 +83,7 @@ func (r *run) advance(what string, count func() int, n int) {
 	r.until("play "+what, func() bool { return count() >= goal })
 }
 
-func (r *run) moves() int { return r.Count(`"move":`) }
+func (r *run) moves() int { return r.Count(`"event":"move"`) }
 
 // stop ends the run as Ctrl-C does.
 func (r *run) stop() (s summary) {

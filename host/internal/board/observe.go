@@ -88,7 +88,8 @@ func (t *Tracker) see(ctx context.Context, wait sdk.Wait) (observation, error) {
 	}
 	seen := observation{Frame: t.last, obstacle: errRestless}
 	seen.motion = t.rest.observe(sample{
-		Reading: seen.Reading, at: now, previous: previous, settle: t.options.Config().Delays.Settle, wait: wait, withheld: t.locator.withholds(),
+		Reading: seen.Reading, at: now.Add(seen.CaptureTime), pace: seen.CaptureTime,
+		previous: previous, settle: t.options.Config().Delays.Settle, wait: wait, withheld: t.locator.withholds(),
 	})
 	seen.State = seen.motion.state()
 	switch {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/gridpilot/gridpilot/host/internal/display"
 	"github.com/gridpilot/gridpilot/internal/problem"
 	"github.com/gridpilot/gridpilot/sdk"
 )
@@ -64,8 +65,9 @@ func (o *outage) extend(now time.Time, seen observation) time.Duration {
 
 // giveUp returns an [ErrLost] if an outage of that length is past waiting for.
 func (t *Tracker) giveUp(now time.Time, seen observation, length time.Duration) error {
-	// A game with buttons may take any time to get from its first screen to a board.
-	loading := len(t.prompter.prompts) > 0 && t.prompter.picture != nil && !t.prompter.picture.Rect.Empty()
+	// A game with buttons may take any time to get from its first screen to a board. So may a person
+	// who has to log in on a screen that is out of sight.
+	loading := display.IsSteerable(t.screen) || len(t.prompter.prompts) > 0 && t.prompter.picture != nil && !t.prompter.picture.Rect.Empty()
 	neverSeen := seen.absent && !t.locator.seen && !loading && length > startTime && now.Sub(t.miss.moving) > 2*startTime
 	if neverSeen || t.rest.picture && (seen.outside || seen.State == sdk.Unreadable) {
 		return problem.Mark(seen.obstacle, ErrLost)

@@ -123,7 +123,8 @@ func (t *Tracker) Await(ctx context.Context, wait sdk.Wait, busy func(context.Co
 		now := time.Now()
 		if !seen.outside {
 			spent += now.Sub(last)
-			if t.give(seen, wait, wait.Timeout > 0 && spent >= wait.Timeout) {
+			// A slow screen's frame shows the board as it was when its capture began.
+			if t.give(seen, wait, wait.Timeout > 0 && spent-seen.CaptureTime >= wait.Timeout) {
 				numbers, err := t.Readouts(ctx)
 				return sdk.Board{Grid: seen.Reading.Grid.Clone(), Layers: seen.Reading.Layers.Clone(), Readouts: numbers, Kinds: seen.Kinds, State: seen.State}, err
 			}
@@ -208,7 +209,7 @@ func (t *Tracker) Aim(ctx context.Context) (View, error) {
 	if t.given.at.IsZero() || view.Visibility != Clear || view.Layout != t.given.layout || t.locator.state != trusted {
 		return view, sdk.ErrInterrupted
 	}
-	if popups := len(t.prompter.prompts) > 0; popups || time.Since(t.given.at) > fresh {
+	if popups := len(t.prompter.prompts) > 0; popups || time.Since(t.given.at) > max(fresh, t.last.CaptureTime) {
 		if err := t.read(ctx, view.Layout); err != nil {
 			return view, err
 		}
@@ -269,7 +270,7 @@ func (t *Tracker) Look(ctx context.Context, patience time.Duration) (Frame, erro
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	seen, err := t.observe(ctx, sdk.Wait{})
-	for deadline := time.Now().Add(patience); err == nil && seen.obstacle != nil && !t.rest.picture && time.Now().Before(deadline); {
+	for deadline := time.Now().Add(patience); err == nil && seen.obstacle != nil && !t.rest.picture && time.Since(deadline) < flickerFrames*t.last.CaptureTime; {
 		time.Sleep(quickPoll)
 		seen, err = t.observe(ctx, sdk.Wait{})
 	}
