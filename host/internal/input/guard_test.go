@@ -150,6 +150,22 @@ func TestRestartClosesADialogThatSwallowedItsSteps(t *testing.T) {
 	})
 }
 
+func TestRestartLeavesTheDialogThatItsStepsOpened(t *testing.T) {
+	withGuard(t, "restart: [{key: Ctrl+N}]", func(t *testing.T, b guardRig) {
+		b.screen.Change(func(s *state) {
+			s.React = func(s *state) {
+				s.React = nil
+				s.Cover(sdk.Window{ID: 2, Owner: screentest.GameID, Title: "End this game?", Frame: image.Rect(200, 200, 300, 300), Focused: true})
+			}
+		})
+		for range 2 {
+			if err := b.Restart(t.Context(), b.config); err != nil || slices.Contains(b.screen.Now().Keys, "escape") {
+				t.Errorf("%v, with the keys %q", err, b.screen.Now().Keys)
+			}
+		}
+	})
+}
+
 func TestRestartSpotOutsideTheWindow(t *testing.T) {
 	withGuard(t, "restart: [{click: [600, 20]}]", func(t *testing.T, b guardRig) {
 		err := b.Restart(t.Context(), b.config)
