@@ -46,11 +46,32 @@ func OpenPicture(path string) (Picture, error) {
 	if _, err := f.Seek(0, io.SeekStart); err != nil {
 		return Picture{}, err
 	}
-	img, _, err := image.Decode(f)
+	img, format, err := image.Decode(f)
 	if err != nil {
 		return Picture{}, fmt.Errorf("%s: %w", path, err)
 	}
+	if format == "webp" {
+		widenRange(img)
+	}
 	return Picture{Copy(img, img.Bounds())}, nil
+}
+
+// widenRange mends a lossy WebP. That has the narrow ranges of Rec. 601, but its decoder hands the
+// samples on as if they had JPEG's.
+func widenRange(img image.Image) {
+	if withAlpha, ok := img.(*image.NYCbCrA); ok {
+		img = &withAlpha.YCbCr
+	}
+	widen := func(samples []uint8, from, to, span int) {
+		for i, s := range samples {
+			samples[i] = uint8(min(max(to+(int(s)-from)*255/span, 0), 255))
+		}
+	}
+	if lossy, ok := img.(*image.YCbCr); ok {
+		widen(lossy.Y, 16, 0, 219)
+		widen(lossy.Cb, 128, 128, 224)
+		widen(lossy.Cr, 128, 128, 224)
+	}
 }
 
 // Copy returns a new picture of the part r of img.
