@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/swap2"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
 	"github.com/gridpilot/gridpilot/sdk"
 )
@@ -13,8 +14,8 @@ import (
 func (g *Game) Prepare(pos sdk.Position) (sdk.Position, error) {
 	options := map[string]string{"rule": g.rule.String()}
 	for key := range pos.Options {
-		if key != "rule" && key != "time" {
-			return sdk.Position{}, fmt.Errorf("%.30q is not a key of a gomoku position; those are rule, side, history and time", key)
+		if key != "rule" && key != "time" && key != swap2.Option {
+			return sdk.Position{}, fmt.Errorf("%.30q is not a key of a gomoku position; those are rule, side, history, opening and time", key)
 		}
 	}
 	maps.Copy(options, pos.Options)
@@ -44,6 +45,11 @@ func (*Game) Judge(pos sdk.Position, moves []sdk.Move) error {
 		}
 		if err := p.Board.Check(m.Cells[0], p.Side); err != nil {
 			return fmt.Errorf("it played %v: %w", m.Cells[0], err)
+		}
+		if _, opens := m.Terms[swap2.Name]; opens && swap2.Asked(pos, &p) {
+			if err := swap2.Check(&p, m.Line); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

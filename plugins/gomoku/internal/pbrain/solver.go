@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"maps"
 	"os/exec"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/swap2"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
 	"github.com/gridpilot/gridpilot/sdk"
 )
@@ -109,10 +111,14 @@ func (s *Solver) fail(err error) error {
 	return fmt.Errorf("engine %s: %w", filepath.Base(string(s.Engine)), err)
 }
 
+const point = `(-?\d{1,9})\s*,\s*(-?\d{1,9})`
+
 var (
 	aboutReply = regexp.MustCompile(`(?i)^UNKNOWN|\w+\s*=\s*"`)
 	okReply    = regexp.MustCompile(`(?i)^OK$`)
-	moveReply  = regexp.MustCompile(`^(-?\d{1,9})\s*,\s*(-?\d{1,9})$`)
+	moveReply  = regexp.MustCompile(`(?i)^(SUGGEST\s+)?` + point + `$`)
+	swap2Reply = regexp.MustCompile(`(?i)^(SWAP|UNKNOWN.*|(?:` + point + `\s*)+)$`)
+	anyPoint   = regexp.MustCompile(point)
 )
 
 // Solve asks the engine for its move. After a fault, the next call starts the engine anew.
@@ -124,6 +130,16 @@ func (s *Solver) Solve(ctx context.Context, pos sdk.Position, budget sdk.Budget)
 	if s.process == nil {
 		if err := s.Start(ctx, 0); err != nil {
 			return nil, err
+		}
+	}
+	if swap2.Asked(pos, &position) {
+		switch stones, err := s.askSwap2(ctx, &position, budget.Time+s.Reserve); {
+		case errors.Is(err, errNoSwap2):
+			slog.Warn("the engine has no SWAP2BOARD, so it opens with ordinary moves and takes white", "engine", s.Engine)
+		case err != nil:
+			return nil, s.fail(err)
+		default:
+			return []sdk.Move{swap2.Answer(&position, stones)}, nil
 		}
 	}
 	move, err := s.ask(ctx, &position, budget.Time+s.Reserve)
@@ -150,20 +166,60 @@ func (s *Solver) ask(ctx context.Context, pos *rules.Position, limit time.Durati
 		}
 		request = boardRequest(pos)
 	}
-	s.process.send(append([]string{
-		fmt.Sprint("INFO timeout_turn ", limit.Milliseconds()), "INFO time_left 2147483647",
-	}, request...)...)
+	s.sendTimed(limit, request)
 	match, err := s.process.await(ctx, limit+s.Patience, request[0], moveReply)
+	if err == nil && match[1] != "" { // the engine makes a suggested move only when it is told to
+		s.process.send("PLAY " + pointsIn(match[0])[0].String())
+		match, err = s.process.await(ctx, s.Patience, "PLAY", moveReply)
+	}
 	if err != nil {
 		return sdk.Cell{}, err
 	}
-	x, _ := strconv.Atoi(match[1]) // the pattern lets only numbers through
-	y, _ := strconv.Atoi(match[2])
-	move := sdk.Cell{X: x, Y: y}
+	move := pointsIn(match[0])[0]
 	if err := pos.Board.Check(move, pos.Side); err != nil {
 		return sdk.Cell{}, fmt.Errorf("it played the illegal move %v: %w", move, err)
 	}
 	return move, nil
+}
+
+var errNoSwap2 = errors.New("it does not know SWAP2BOARD")
+
+// askSwap2 returns the stones that the engine adds in its turn of a Swap2 opening.
+func (s *Solver) askSwap2(ctx context.Context, pos *rules.Position, limit time.Duration) ([]sdk.Cell, error) {
+	if err := s.awaitReady(ctx); err != nil {
+		return nil, err
+	}
+	if err := s.newGame(ctx, &pos.Board); err != nil {
+		return nil, err
+	}
+	request := []string{"SWAP2BOARD"}
+	for _, c := range byTurns(pos) {
+		request = append(request, c.String())
+	}
+	s.sendTimed(limit, append(request, "DONE"))
+	s.known, s.side = rules.Board{}, pos.Side // the next move needs a whole board
+	match, err := s.process.await(ctx, limit+s.Patience, request[0], swap2Reply)
+	if err != nil {
+		return nil, err
+	}
+	if strings.HasPrefix(strings.ToUpper(match[0]), "UNKNOWN") {
+		return nil, errNoSwap2
+	}
+	stones := pointsIn(match[0])
+	return stones, swap2.Check(pos, stones)
+}
+
+func (s *Solver) sendTimed(limit time.Duration, request []string) {
+	s.process.send(append([]string{fmt.Sprint("INFO timeout_turn ", limit.Milliseconds()), "INFO time_left 2147483647"}, request...)...)
+}
+
+func pointsIn(reply string) (cells []sdk.Cell) {
+	for _, m := range anyPoint.FindAllStringSubmatch(reply, -1) {
+		x, _ := strconv.Atoi(m[1]) // the pattern lets only numbers through
+		y, _ := strconv.Atoi(m[2])
+		cells = append(cells, sdk.Cell{X: x, Y: y})
+	}
+	return cells
 }
 
 // awaitReady repeats ABOUT until an engine that has just moved answers. Some engines drop the
@@ -218,28 +274,39 @@ func (s *Solver) newGame(ctx context.Context, b *rules.Board) error {
 	return nil
 }
 
-// boardRequest lists the stones by turns, ending with the opponent's, because many engines
-// take them as moves whatever their owner is said to be.
 func boardRequest(pos *rules.Position) []string {
+	stones := byTurns(pos)
+	if len(stones) == 0 {
+		return []string{"BEGIN"}
+	}
+	lines := []string{"BOARD"}
+	for _, c := range stones {
+		owner := ",2"
+		if pos.Board.At(c) == pos.Side {
+			owner = ",1"
+		}
+		lines = append(lines, c.String()+owner)
+	}
+	return append(lines, "DONE")
+}
+
+// byTurns lists the stones by turns, ending with the opponent's, because many engines take them as
+// moves whatever their owner is said to be.
+func byTurns(pos *rules.Position) (cells []sdk.Cell) {
 	stones := map[rules.Stone][]sdk.Cell{}
 	for c, stone := range pos.Board.All() {
 		stones[stone] = append(stones[stone], c)
 	}
 	own, theirs := stones[pos.Side], stones[pos.Side.Other()]
-	if len(own)+len(theirs) == 0 {
-		return []string{"BEGIN"}
-	}
 	byAge := func(a, b sdk.Cell) int { return slices.Index(pos.History, a) - slices.Index(pos.History, b) }
 	slices.SortStableFunc(own, byAge)
 	slices.SortStableFunc(theirs, byAge)
-	lines := []string{"BOARD"}
 	for back := max(len(own), len(theirs)); back > 0; back-- {
-		if back <= len(own) {
-			lines = append(lines, own[len(own)-back].String()+",1")
-		}
-		if back <= len(theirs) {
-			lines = append(lines, theirs[len(theirs)-back].String()+",2")
+		for _, side := range [][]sdk.Cell{own, theirs} {
+			if back <= len(side) {
+				cells = append(cells, side[len(side)-back])
+			}
 		}
 	}
-	return append(lines, "DONE")
+	return cells
 }

@@ -2,6 +2,7 @@ package pbrain
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/gridpilot/gridpilot/internal/testrig"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/pbrain/wire"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/swap2"
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
@@ -30,7 +32,14 @@ func fakeEngine(log string, answers []string) {
 	fmt.Print("a banner\r\n")
 	var heard []byte
 	deaf := false // like some real engines, it drops the line after its move
-	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
+	lines := bufio.NewScanner(os.Stdin)
+	lines.Split(func(data []byte, _ bool) (int, []byte, error) { // like some real engines, it needs CRLF
+		if line, _, ok := bytes.Cut(data, []byte("\r\n")); ok {
+			return len(line) + 2, line, nil
+		}
+		return 0, nil, nil
+	})
+	for lines.Scan() {
 		if deaf {
 			deaf = false
 			continue
@@ -48,13 +57,13 @@ func fakeEngine(log string, answers []string) {
 			fmt.Print("OK\r\n")
 		case "RECTSTART":
 			fmt.Print("ERROR only squares\r\n")
-		case "BEGIN", "TURN", "DONE":
+		case "BEGIN", "TURN", "DONE", "PLAY":
 			if answers[0] == "crash" {
 				fmt.Fprintln(os.Stderr, "out of \x1b[31mluck")
 				os.Exit(3)
 			}
 			fmt.Print("MESSAGE \xff\x00\n\x03 4,4 \nDEBUG ", strings.Repeat(" ", wire.MaxLine-6), "3,3\n", answers[0], "\r")
-			answers, deaf = answers[1:], true
+			answers, deaf = answers[1:], !strings.HasPrefix(answers[0], "SUGGEST")
 		}
 	}
 }
@@ -101,6 +110,36 @@ func TestConversation(t *testing.T) {
 		"START 5|INFO rule 4|" + game + clock + "BOARD|4,0,2|2,0,1|0,0,2|DONE|"
 	if got := heard(); got != want {
 		t.Errorf("the engine heard\n%s, want\n%s", got, want)
+	}
+}
+
+func TestASuggestedMoveIsPlayed(t *testing.T) {
+	s, heard := fake(t, "SUGGEST 2,2", "2,2")
+	if got, err := ask(t.Context(), s, "....."); err != nil || got != "2,2" || !strings.HasSuffix(heard(), "BEGIN|PLAY 2,2|") {
+		t.Errorf("got %s and %v after %s", got, err, heard())
+	}
+}
+
+func TestSwap2(t *testing.T) {
+	const three = "history: 2,0 1,0 0,0\nXOX.."
+	for _, c := range []struct{ board, answer, request, want string }{
+		{".....", "1,1 2,2 3, 3", "SWAP2BOARD|DONE|", "[1,1 2,2 3,3]"},
+		{three, "SWAP", "SWAP2BOARD|2,0|1,0|0,0|DONE|", "[]"},
+		{three, "4,4 3,3", "DONE|", "[4,4 3,3]"},
+		{three, "UNKNOWN command", "BOARD|2,0,2|1,0,1|0,0,2|DONE|", "[4,0]"},
+		{".....", "SWAP", "DONE|", "0 stones cannot follow 0"},
+		{three, "4,4 4,4", "DONE|", "taken"},
+	} {
+		s, heard := fake(t, c.answer, "4,0")
+		pos, _ := sdk.ParsePosition("opening: swap2\n" + c.board + emptyRows)
+		moves, err := s.Solve(t.Context(), pos, sdk.Budget{})
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = fmt.Sprint(swap2.Stones(moves[0]))
+		}
+		if !strings.Contains(got, c.want) || !strings.HasSuffix(heard(), c.request) {
+			t.Errorf("%s: got %s after %s", c.answer, got, heard())
+		}
 	}
 }
 

@@ -1,5 +1,6 @@
-// Package record reads and writes gomoku games as SGF, as Piskvork's .psq, and as move
-// strings such as "h8i9". Every move that it reads is checked against the rules.
+// Package record reads and writes gomoku games as SGF, as Piskvork's .psq, and as move strings
+// such as "h8i9". A record loads with every move and property, or is refused with the line and the
+// cause. Every move of the game is checked against the rules.
 package record
 
 import (
@@ -7,8 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"regexp"
+	"strings"
 	"time"
+	"unicode"
 
 	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
 	"github.com/gridpilot/gridpilot/sdk"
@@ -18,14 +22,32 @@ import (
 // MaxBytes is the size of the largest record, which may be a collection of many games.
 const MaxBytes = 2 << 20
 
-// A Record is a game with what SGF keeps about it.
+// maxMoves lets one side fill the largest board while the other passes.
+const maxMoves = 2 * rules.MaxSize * rules.MaxSize
+
+// A Record is a game with all that its file says about it.
 type Record struct {
 	Game *rules.Game
 	// Black and White name the players, or are empty.
 	Black, White string
+	// BlackIs and WhiteIs are what a .psq file says of the players.
+	BlackIs, WhiteIs Kind
 	// Date is the day of the game, or zero.
 	Date time.Time
+	// Version is that of gridpilot's dialect in which the file was written, or 0 for another writer.
+	Version int
+	// Notes holds the other properties, the comments and the variations. It may be nil.
+	Notes *Node
 }
+
+// A Kind says whether a player is a person or a computer. The zero value does not say.
+type Kind uint8
+
+// The kinds of player.
+const (
+	Person Kind = iota + 1
+	Computer
+)
 
 // Options supplies what a format does not store.
 type Options struct {
@@ -39,11 +61,12 @@ type Options struct {
 
 var (
 	sgfStart = regexp.MustCompile(`\(\s*;`)
-	psqStart = regexp.MustCompile(`(?i)^\s*piskvor`)
+	psqStart = regexp.MustCompile(`(?i)^[\s"]*piskvor`)
+	newlines = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
 
 // Parse reads a record in any of the formats, which it tells apart by content. It also returns
-// the number of games in data. Its error names the line or the move at fault.
+// the number of games in data, even if the one that opts asks for is at fault.
 func Parse(data []byte, opts Options) (rec Record, games int, err error) {
 	if len(data) > MaxBytes {
 		return Record{}, 0, fmt.Errorf("the record is larger than the limit of %d MiB", MaxBytes>>20)
@@ -51,26 +74,23 @@ func Parse(data []byte, opts Options) (rec Record, games int, err error) {
 	if data, err = io.ReadAll(files.Text(bytes.NewReader(data))); err != nil {
 		return Record{}, 0, err
 	}
-	var d rawGame
-	games = 1
-	switch {
+	switch isPSQ := psqStart.Match(data); {
 	case len(bytes.TrimSpace(data)) == 0:
-		err = errors.New("the record is empty")
-	case psqStart.Match(data):
-		d, err = parsePSQ(string(data), opts)
-	case sgfStart.Match(data):
-		d, games, err = parseSGF(data, opts)
+		return Record{}, 0, errors.New("the record is empty")
+	case !isPSQ && sgfStart.Match(data):
+		return parseSGF(data, opts)
+	case opts.Index != 0:
+		err = noSuchGame(opts.Index, 1)
+	case isPSQ:
+		rec, err = parsePSQ(string(data), opts)
 	default:
-		d, err = parseMoveString(string(data), opts)
+		rec, err = parseMoveString(string(data), opts)
 	}
-	if err != nil {
-		return Record{}, 0, err
-	}
-	if opts.Index < 0 || opts.Index >= games {
-		return Record{}, 0, fmt.Errorf("there is no game %d: the record holds %d", opts.Index+1, games)
-	}
-	rec, err = d.replay()
-	return rec, games, err
+	return rec, 1, err
+}
+
+func noSuchGame(index, games int) error {
+	return fmt.Errorf("there is no game %d: the record holds %d", index+1, games)
 }
 
 // Load reads a file as [Parse] does.
@@ -86,41 +106,43 @@ func Load(path string, opts Options) (Record, error) {
 	return rec, nil
 }
 
-// A rawGame is a game as it was read, with its moves not yet checked.
-type rawGame struct {
-	Record
-	rule   rules.Rule
-	size   int
-	moves  []rawMove
-	result rules.Result
-	// err spoils this game alone, so that the others of a collection still load.
-	err error
-}
-
-type rawMove struct {
-	cell sdk.Cell
-	line int
-}
-
-// overfull reports whether there are more moves than any board has points. Reading can stop
-// there, since replay is bound to refuse one of them.
-func (d rawGame) overfull() bool { return len(d.moves) > rules.MaxSize*rules.MaxSize }
-
-// replay checks the moves against the rules, and returns the game.
-func (d rawGame) replay() (Record, error) {
-	if d.err != nil {
-		return Record{}, d.err
-	}
-	game, err := rules.NewGame(d.rule, d.size)
-	if err != nil {
-		return Record{}, err
-	}
-	for _, m := range d.moves {
-		if err := game.Play(m.cell); err != nil {
-			return Record{}, fmt.Errorf("line %d: %w (%v, %dx%[4]d)", m.line, err, d.rule, d.size)
+// Lines yields each line of text that is not blank, trimmed, with its number from 1. A line ends
+// in CR, LF or both.
+func Lines(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		number := 0
+		for line := range strings.Lines(newlines.Replace(text)) {
+			number++
+			line = strings.TrimSpace(line)
+			if line != "" && !yield(number, line) {
+				return
+			}
 		}
 	}
-	game.End(d.result)
-	d.Game = game
-	return d.Record, nil
+}
+
+// replay makes a record's next move. A foul may only be the last.
+func replay(game *rules.Game, c sdk.Cell) (err error) {
+	switch n := game.Len(); {
+	case n == maxMoves:
+		return fmt.Errorf("a game may have %d moves", maxMoves)
+	case game.Result().By == rules.Fouled:
+		err = game.After(n - 1).Play(game.Moves()[n-1])
+	default:
+		err = game.Replay(c)
+	}
+	if err != nil {
+		return fmt.Errorf("%w (%v, %dx%[3]d)", err, game.Rule(), game.Size())
+	}
+	return nil
+}
+
+// printable keeps control characters in a file from reaching a terminal.
+func printable(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return -1
+		}
+		return r
+	}, s)
 }

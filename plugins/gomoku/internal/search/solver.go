@@ -11,6 +11,7 @@ import (
 
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/search/alphabeta"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/search/board"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/swap2"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
 	"github.com/gridpilot/gridpilot/sdk"
 )
@@ -70,11 +71,14 @@ func (s *Solver) Start(context.Context, uint64) error {
 
 // Solve returns the best move with its line, then a few alternatives from a shallow search.
 // The terms are "depth", "win_in" or "loss_in" where the plies to a five are proven, and for the
-// first move "nodes" and "ms".
+// first move "nodes" and "ms". A turn of a Swap2 opening is answered as package swap2 says.
 func (s *Solver) Solve(ctx context.Context, pos sdk.Position, budget sdk.Budget) ([]sdk.Move, error) {
 	position, err := rules.FromSDK(pos)
 	if err != nil {
 		return nil, err
+	}
+	if swap2.Asked(pos, &position) && !position.Over() {
+		return []sdk.Move{swap2.Answer(&position, s.Swap2(ctx, &position, budget))}, nil
 	}
 	found := s.Analyse(ctx, &position, budget, nil)
 	moves := make([]sdk.Move, len(found.Choices))

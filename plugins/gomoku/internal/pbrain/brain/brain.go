@@ -2,9 +2,11 @@
 package brain
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strconv"
@@ -61,6 +63,7 @@ var errNoGame = errors.New("there is no board yet; send START first")
 
 // answer carries out a command, and returns its reply, which is empty if it has none.
 func (s *server) answer(l line) (string, error) {
+	s.limits.yixin = s.limits.yixin || strings.HasPrefix(l.word, "YX")
 	switch l.word {
 	case "INFO":
 		s.limits.set(l.rest)
@@ -68,7 +71,10 @@ func (s *server) answer(l line) (string, error) {
 	case "ABOUT":
 		return fmt.Sprintf(`name="gridpilot", version=%q`, version()), nil
 	case "START":
-		return "OK", s.start(l.rest + "," + l.rest)
+		// Yixin-Board gives the width and the height, and then each point with its row first.
+		width, height, isYixin := strings.Cut(l.rest, " ")
+		s.limits.yixin = s.limits.yixin || isYixin
+		return "OK", s.start(cmp.Or(height, width) + "," + width)
 	case "RECTSTART":
 		return "OK", s.start(l.rest)
 	case "RESTART":
@@ -88,8 +94,21 @@ func (s *server) answer(l line) (string, error) {
 			return "", err
 		}
 		return s.move(done)
+	case "SWAP2BOARD":
+		return s.swap2Board()
 	case "YXSHOWFORBID":
 		return s.forbidden()
+	case "YXSHOWINFO":
+		return fmt.Sprint("MESSAGE INFO MAX_THREAD_NUM ", min(runtime.NumCPU(), search.MaxThreads)), nil
+	case "YXQUERYDATABASEALL": // sent at every move; there is no database to answer from
+		for l := range s.lines {
+			if l.word == "DONE" {
+				break
+			}
+		}
+		return "", nil
+	case "YXHASHCLEAR", "YXBLOCKRESET", "YXBLOCKPATHRESET": // START clears the table, and nothing is blocked
+		return "", nil
 	}
 	return fmt.Sprintf("UNKNOWN command %+.40q", l.word), nil
 }
@@ -179,9 +198,20 @@ func (s *server) takeBack(text string) error {
 	return nil
 }
 
-// readBoard reads stones up to DONE, and returns that line, or none if the input ends first.
-// After a bad line the board is as it was.
+// readBoard reads the stones of BOARD, as readStones does.
 func (s *server) readBoard() (done line, err error) {
+	return s.readStones(func(l line) (stone, error) {
+		xyf, ok := numbers(l.word+l.rest, 3)
+		if !ok || xyf[2] != 1 && xyf[2] != 2 {
+			return stone{}, fmt.Errorf("want x,y,1 or x,y,2 or DONE, not %+.40q", l.word+l.rest)
+		}
+		return stone{sdk.Cell{X: xyf[0], Y: xyf[1]}, xyf[2] == 1}, nil
+	})
+}
+
+// readStones reads a new board up to DONE, and returns that line, or none if the input ends first.
+// After a bad line the board is as it was.
+func (s *server) readStones(parse func(line) (stone, error)) (done line, err error) {
 	before := s.stones
 	s.stones = nil
 	for l := range s.lines {
@@ -192,10 +222,9 @@ func (s *server) readBoard() (done line, err error) {
 		if err != nil {
 			continue
 		}
-		if xyf, ok := numbers(l.word+l.rest, 3); ok && (xyf[2] == 1 || xyf[2] == 2) {
-			err = s.add(stone{sdk.Cell{X: xyf[0], Y: xyf[1]}, xyf[2] == 1})
-		} else {
-			err = fmt.Errorf("want x,y,1 or x,y,2 or DONE, not %+.40q", l.word+l.rest)
+		var st stone
+		if st, err = parse(l); err == nil {
+			err = s.add(st)
 		}
 	}
 	if err != nil {
@@ -268,12 +297,9 @@ func (s *server) forbidden() (string, error) {
 	return "FORBID " + points.String() + ".", nil
 }
 
-// move searches and returns the reply. Its time counts from the request's arrival.
-func (s *server) move(request line) (string, error) {
-	pos, err := s.position(s.sideToMove())
-	if err != nil {
-		return "", err
-	}
+// beginSearch sets the engine's limits, and returns its budget, which counts from the request's
+// arrival. The caller calls spent after the search, to take its time off the clock.
+func (s *server) beginSearch(request line) (_ sdk.Budget, spent func()) {
 	start := request.arrived
 	if s.repliedAt.After(start) {
 		start = s.repliedAt // a script sends its lines ahead
@@ -281,20 +307,30 @@ func (s *server) move(request line) (string, error) {
 	s.limits.apply(s.engine)
 	s.hasSearched = true
 	budget := sdk.Budget{Time: max(minMoveTime, s.limits.moveTime()-time.Since(start)), Seed: uint64(start.UnixNano())}
+	return budget, func() { s.limits.left -= time.Since(start) }
+}
+
+// move searches and returns the reply.
+func (s *server) move(request line) (string, error) {
+	pos, err := s.position(s.sideToMove())
+	if err != nil {
+		return "", err
+	}
+	budget, spent := s.beginSearch(request)
+	defer spent()
 	found := s.engine.Analyse(request.ctx, pos, budget, func(a search.Analysis) {
 		if a.Time > reportAfter {
-			fmt.Fprintln(s.out, describe(a, s.rows)) // if this fails, so will the reply
+			fmt.Fprintln(s.out, s.describe(a)) // if this fails, so will the reply
 		}
 	})
 	if len(found.Choices) == 0 {
 		return "", rules.ErrOver
 	}
-	s.limits.left -= time.Since(start)
 	s.stones = append(s.stones, stone{found.Choices[0].Cell, true})
-	return describe(found, s.rows) + "\n" + found.Choices[0].Cell.String(), nil
+	return s.describe(found) + "\n" + found.Choices[0].Cell.String(), nil
 }
 
-func describe(a search.Analysis, rows int) string {
+func (s *server) describe(a search.Analysis) string {
 	best := a.Choices[0]
 	value := fmt.Sprint("score ", best.Score)
 	if best.WinIn > 0 {
@@ -304,7 +340,10 @@ func describe(a search.Analysis, rows int) string {
 	}
 	line := make([]string, len(a.Line))
 	for i, c := range a.Line {
-		line[i] = rules.PointName(c, rows)
+		line[i] = rules.PointName(c, s.rows)
+		if s.limits.yixin {
+			line[i] = rules.PointName(sdk.Cell{X: c.Y, Y: c.X}, s.cols)
+		}
 	}
 	return fmt.Sprintf("MESSAGE depth %d | %s | %d nodes | %d ms | %s", best.Depth, value, a.Nodes, a.Time.Milliseconds(), strings.Join(line, " "))
 }

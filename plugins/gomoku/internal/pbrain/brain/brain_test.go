@@ -48,6 +48,12 @@ func TestScripts(t *testing.T) {
 		"unknown":             {"HELLO \x1b|INFO folder /tmp|INFO|YXSTOP", `UNKNOWN command "HELLO"|`},
 		"long line":           {strings.Repeat("x", 3*wire.MaxLine) + "|START 5", "UNKNOWN .{10,60}|OK|"},
 		"unsupported rule":    {"START 9|INFO rule 8|BEGIN|INFO rule 1|BEGIN", "OK|ERROR rule 8 is not supported.*|4,4|"},
+		"continuous game":     {"START 9|INFO rule 2|BEGIN", "OK|ERROR rule 2, the continuous game.*|"},
+		"Yixin's rectangle":   {"START 26 5|BEGIN", "OK|2,13|"},
+		"swap2 opens":         {"START 15|SWAP2BOARD|DONE", `OK|\d+,\d+ \d+,\d+ \d+,\d+|`},
+		"swap2 takes black":   {"START 15|SWAP2BOARD|7,7|0,0|7,8|DONE|TURN 14,14", `OK|SWAP|\d+,\d+|`},
+		"swap2 takes white":   {"START 15|SWAP2BOARD|0,0|7,7|14,0|7,8|0,14|DONE", `OK|\d+,\d+|`},
+		"swap2 with 2 stones": {"START 15|SWAP2BOARD|0,0|7,7|DONE", `OK|ERROR .* not 2|`},
 		"no time":             {"START 9|INFO timeout_turn 0|TURN 1,1|INFO timeout_turn 99999|INFO time_left -5|TURN 8,0", `OK|(\d,\d|){2}`},
 		"freestyle overline":  {"START 9|BOARD|0,0,1|1,0,1|2,0,1|4,0,1|5,0,1|DONE", "OK|3,0|"},
 		"rule outlasts START": {"START 9|INFO rule 1|START 9|BOARD|0,0,1|1,0,1|2,0,1|4,0,1|5,0,1|0,5,2|1,5,2|2,5,2|3,5,2|DONE", "OK|OK|4,5|"},
@@ -62,6 +68,25 @@ func TestScripts(t *testing.T) {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
+	}
+}
+
+// The lines are those of Yixin-Board's init_engine, set_rule, show_database and show_forbid, and of a
+// click on its board, in the order of its main.c.
+func TestYixinBoardStartsUpAndGetsAMove(t *testing.T) {
+	const startUp = "info show_detail 1|yxshowinfo|START 15 15|INFO max_node 10000|INFO timeout_match 100000000|" +
+		"INFO time_left 100000000|INFO timeout_turn 2000000|INFO max_depth 225|INFO time_increment 0|INFO caution_factor 1|" +
+		"INFO thread_num 1|INFO hash_size 524288|INFO pondering 0|INFO vcthread 0|INFO rule 2|yxquerydatabaseall|done|"
+	script := startUp + "start 15 15|yxboard|" + fmt.Sprintf(twoThrees, 2, 1) + "done|yxshowforbid|" +
+		"yxquerydatabaseall|7,7|done|INFO time_left 2000000|yxhashclear|start 15 15|board|7,7,2|done|yxblockreset|"
+	if got := replies(t, strings.ReplaceAll(script, "|", "\n")); !regexp.MustCompile(`^OK\nOK\nFORBID 0707\.\nOK\n\d+,\d+\n$`).MatchString(got) {
+		t.Errorf("got %q", got)
+	}
+	l := limits{turn: time.Hour, yixin: true}
+	l.set("timeout_match 160000")
+	l.set("time_left 16000")
+	if l.newGame(); l.moveTime() != time.Second {
+		t.Errorf("START gave the clock back: a move takes %v", l.moveTime())
 	}
 }
 
@@ -119,7 +144,7 @@ func FuzzServe(f *testing.F) {
 		if regexp.MustCompile("(?i)memory|depth").MatchString(script) {
 			t.Skip("it could lift the limits that keep this quick")
 		}
-		reply := regexp.MustCompile(`^(OK|\d+,\d+|(ERROR|UNKNOWN|FORBID) [ -~]+|name=.*)\n$`)
+		reply := regexp.MustCompile(`^(OK|SWAP|(\d+,\d+ ?)+|(ERROR|UNKNOWN|FORBID) [ -~]+|name=.*)\n$`)
 		for line := range strings.Lines(replies(t, strings.ReplaceAll(quick, "|", "\n")+script)) {
 			if !reply.MatchString(line) {
 				t.Errorf("%q is no reply of the protocol", line)

@@ -1,6 +1,7 @@
 package brain
 
 import (
+	"errors"
 	"fmt"
 	"math/bits"
 	"strconv"
@@ -31,6 +32,8 @@ type limits struct {
 	timed, untimed                bool
 	rule                          int64
 	memory, threads, depth, nodes int64
+	// yixin says that the manager has sent a command of Yixin-Board's.
+	yixin bool
 }
 
 // set applies "key value". It ignores what it does not understand, as INFO has no reply.
@@ -68,14 +71,24 @@ func (l *limits) gameRule() (rules.Rule, error) {
 		return rules.Freestyle, nil
 	case 1:
 		return rules.Standard, nil
-	case 2, 4: // Yixin-Board says 2
+	case 2:
+		if !l.yixin {
+			return 0, errors.New("rule 2, the continuous game, is not supported; for renju use 4")
+		}
+		return rules.Renju, nil
+	case 4:
 		return rules.Renju, nil
 	}
 	return 0, fmt.Errorf("rule %d is not supported; use 0 (freestyle), 1 (standard) or 4 (renju)", l.rule)
 }
 
-// newGame resets the match clock.
-func (l *limits) newGame() { l.left, l.timed = l.match, l.match > 0 }
+// newGame resets the match clock, but not for Yixin-Board, which sends time_left and then START
+// before a move in mid-game.
+func (l *limits) newGame() {
+	if !l.yixin {
+		l.left, l.timed = l.match, l.match > 0
+	}
+}
 
 // moveTime returns the time for the next move.
 func (l *limits) moveTime() time.Duration {
