@@ -3,7 +3,7 @@
 
 # Debian packages for the tests: a desktop, two games that we did not write, and a browser.
 PACKAGES := gcc libc6-dev xvfb openbox xdotool x11-xserver-utils x11-xkb-utils dbus at-spi2-core \
-	libfaketime kdiamond bovo chromium fonts-dejavu-core python3
+	libfaketime kdiamond bovo chromium fonts-dejavu-core python3 iproute2
 
 # Cases from outside the project are used if they lie beside it.
 TEST_GRIDPILOT_DATA ?= $(abspath $(wildcard ../shared/data))

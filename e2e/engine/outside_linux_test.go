@@ -14,7 +14,7 @@ import (
 // also returns the engine's folder.
 func against(t *testing.T, command string) (*testrig.Process, string) {
 	script := testrig.WriteFile(t, "engine.sh", `while read -r word rest; do case $word in
-		ABOUT) echo 'name="script"';; START) echo OK;; DONE) `+command+`;; esac; done`)
+		ABOUT) echo 'name="script"';; START) echo OK;; DONE?) `+command+`;; esac; done`)
 	folder := filepath.Dir(script)
 	config := testrig.WriteFile(t, "c.yaml", fmt.Sprintf(`game: gomoku
 gomoku:

@@ -82,3 +82,16 @@ func TestABadRecordIsAnErrorInTheConfig(t *testing.T) {
 	}
 	p.Expect(`game.yaml:3.*move 3 \(h8\): the point is taken`)
 }
+
+func TestAReviewInTheTerminal(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	p := u.runFile(shipped("gomoku.yaml"), "--set", "gomoku.mode=review", "--set", "solver.nodes=3000", "--set", "solver.time=1m",
+		"--set", "gomoku.load="+testrig.WriteFile(t, "game.txt", blunder))
+	finish(t, p, 0, "finished")
+	p.Expect(`8 +white +o1 +100% #+ +a5 .*decisive`)
+	p.Expect("move 8, white's o1, lost the game; a5 was better")
+	if saved, err := os.ReadFile(u.saves()[0]); err != nil || !strings.Contains(string(saved), "(;W[ak]C[Better than o1") {
+		t.Errorf("it saved %q: %v", saved, err)
+	}
+}

@@ -1,7 +1,6 @@
 package gomoku_test
 
 import (
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -15,95 +14,6 @@ import (
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-// blackWins is a game of nine moves, on any board from 9 by 9.
-const blackWins = "e5 e6 f5 f6 g5 g6 d5 d6 c5"
-
-type board struct {
-	*browser.Page
-	t     *testing.T
-	touch bool
-}
-
-func pageAddress(p *testrig.Process) string { return p.Expect(`the board is at (http://[\w.:/]+)`)[1] }
-
-func openBoard(t *testing.T, p *testrig.Process, opts browser.Options) board {
-	t.Helper()
-	b := board{browser.Open(t, pageAddress(p), opts), t, opts.Phone}
-	b.Until(`document.querySelector("#board").dataset.size`)
-	return b
-}
-
-func (b board) size() int {
-	return browser.Eval[int](b.Page, `+document.querySelector("#board").dataset.size`)
-}
-
-func (b board) stones(n int) {
-	b.t.Helper()
-	b.Until(fmt.Sprintf(`document.querySelector("#stones").children.length === %d`, n))
-}
-
-func (b board) place(c sdk.Cell) (x, y float64) {
-	b.Point("#board", 0, 0)
-	at := browser.Eval[struct{ X, Y float64 }](b.Page, fmt.Sprintf(
-		`new DOMPoint(%d, %d).matrixTransform(document.querySelector("#board").getScreenCTM()).toJSON()`, c.X, c.Y))
-	return at.X, at.Y
-}
-
-func (b board) press(name string) {
-	b.t.Helper()
-	if x, y := b.place(points(b.t, name, b.size())[0]); b.touch {
-		b.Do(chromedp.TapXY(x, y))
-	} else {
-		b.Do(chromedp.MouseEvent("mouseMoved", x, y), chromedp.MouseClickXY(x, y))
-	}
-}
-
-// play clicks or taps each point, and waits for its stone.
-func (b board) play(names string) {
-	b.t.Helper()
-	for name := range strings.FieldsSeq(names) {
-		before := b.Count("#stones > g")
-		b.press(name)
-		b.Until(fmt.Sprintf(`document.querySelector("#stones").children.length > %d`, before))
-	}
-}
-
-// submit presses a dialog's button, and waits for the dialog to close.
-func (b board) submit(button string) {
-	b.t.Helper()
-	b.Click(button)
-	b.Until(`!document.querySelector("dialog[open]")`)
-}
-
-func (b board) newGame(choices map[string]string) {
-	b.t.Helper()
-	b.Click("#new")
-	if mode, ok := choices["mode"]; ok {
-		b.Set("#new-mode", mode)
-	}
-	for field, value := range choices {
-		b.Set("#new-"+field, value)
-	}
-	b.Screenshot("new-game-" + browser.Eval[string](b.Page, "document.documentElement.lang"))
-	b.submit("#new-start")
-}
-
-func (b board) paste(record string) {
-	b.Click("#open")
-	b.Set("#open-text", record)
-	b.Click("#open-load")
-}
-
-func (b board) confirm(button string) {
-	b.t.Helper()
-	b.Click(button)
-	b.Click("#ask-yes")
-}
-
-func (b board) frame() string {
-	return browser.Eval[string](b.Page, `{const r = document.querySelector("#board").getBoundingClientRect(); [r.x + scrollX, r.y + scrollY, r.width, r.height].join()}`)
-}
-
 func TestTwoPeopleByMouseAndKeys(t *testing.T) {
 	t.Parallel()
 	run := newUser(t).run("solver: classic\ngomoku: {opponent: human, games: 5}")
@@ -111,12 +21,7 @@ func TestTwoPeopleByMouseAndKeys(t *testing.T) {
 	frame := b.frame()
 
 	b.play("e5 e6 f5 f6")
-	b.Click("#save")
-	saved := map[string]string{}
-	for _, format := range []string{"sgf", "psq"} {
-		saved[format] = browser.Eval[string](b.Page, `decodeURIComponent(document.querySelector("#save-`+format+`[download]").href.split(",")[1])`)
-	}
-	b.submit("#save-dialog .cancel")
+	saved := []string{b.save("sgf"), b.save("psq")}
 	b.Click("#numbers")
 	b.Do(chromedp.Reload())
 	b.stones(4)
@@ -137,12 +42,10 @@ func TestTwoPeopleByMouseAndKeys(t *testing.T) {
 	b.Expect("#open-dialog .problem", "move 3 (h8): the point is taken")
 	b.submit("#open-dialog .cancel")
 	b.stones(1)
-	for format, text := range saved {
+	for _, text := range saved {
 		b.newGame(map[string]string{"size": "9"})
 		b.stones(0)
-		b.Click("#open")
-		b.Do(chromedp.SetUploadFiles(chromedp.CSS("#open-file"), []string{testrig.WriteFile(t, "game."+format, text)}))
-		b.submit("#open-load")
+		b.openFile(text)
 		b.stones(4)
 	}
 	b.play("g5 g6 d5 d6 c5")
@@ -209,13 +112,18 @@ func TestAgainstTheComputerOnAPhone(t *testing.T) {
 	b.paste("f8 a1 g8 a3 h6 a5 h7 a7")
 	b.stones(8)
 	b.press("h8")
-	b.Expect("#remark", "禁手")
+	b.Expect("#problem", "禁手")
+	b.Click("#hint")
+	b.Expect("#remark", "建議")
 	b.Click("#heatmap")
 	b.Until(`document.querySelectorAll("#heat rect").length > 20 && document.querySelectorAll(".forbidden").length === 1`)
 	b.Screenshot("phone")
 	b.Click("#heatmap")
 	b.press("o15")
 	b.stones(10)
+	b.Click("#back")
+	b.Click("#back")
+	b.Until(`document.querySelector("#ply").textContent === "8 / 10" && document.querySelectorAll(".forbidden").length === 1`)
 	b.Click("#undo")
 	b.stones(8)
 	if b.frame() != frame {
@@ -223,9 +131,9 @@ func TestAgainstTheComputerOnAPhone(t *testing.T) {
 	}
 
 	run.Kill()
-	b.Expect("#remark", "沒有回應")
+	b.Expect("#problem", "沒有回應")
 	run = start()
-	b.Do(chromedp.Navigate(pageAddress(run)))
+	b.follow(run)
 	b.Expect("#remark", "8 手")
 	b.Click("#next")
 	b.stones(8)
@@ -240,6 +148,7 @@ func TestAgainstTheComputerOnAPhone(t *testing.T) {
 	b.Expect("#status", "白方獲勝")
 	b.Expect("#remark", "search: ")
 	b.Screenshot("phone-lost")
+	b.fitsItsWidth()
 	b.confirm("#quit")
 	if s := finish(t, run, 0, "stopped"); len(s.Games) != 1 || s.Games[0].Result != "white" || s.Games[0].Side != "black" {
 		t.Errorf("the games are %+v", s.Games)
@@ -268,7 +177,7 @@ func TestTwoPagesOverTCP(t *testing.T) {
 			host.Expect("#link", "Link lost")
 			host.Screenshot("link-down")
 			client = u.runFile(shipped("gomoku-client.yaml"), "--set", "gomoku.address="+address, "--set", "gomoku.secret=開門 please")
-			guest.Do(chromedp.Navigate(pageAddress(client)))
+			guest.follow(client)
 			guest.Expect("#link", "已連線")
 		}
 		mover := []board{host, guest}[i%2]
@@ -284,7 +193,10 @@ func TestTwoPagesOverTCP(t *testing.T) {
 	guest.play("e5")
 	guest.confirm("#resign")
 	host.Expect("#status", "You win by resignation")
-	host.confirm("#quit")
+	host.Click("#quit")
+	host.Expect("#ask-text", "also ends the match")
+	host.Click("#ask-yes")
+	guest.Expect("#link", "已結束")
 
 	s, c := finish(t, server, 0, "stopped"), finish(t, client, 0, "finished")
 	for _, games := range [][]played{s.Games, c.Games} {

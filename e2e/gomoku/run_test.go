@@ -14,8 +14,8 @@ import (
 )
 
 type played struct {
-	Result, Side string
-	Moves        []sdk.Cell
+	Result, Side, By string
+	Moves            []sdk.Cell
 }
 
 type summary struct {

@@ -8,10 +8,7 @@ import (
 	"os"
 	"sync"
 	"sync/atomic"
-	"time"
 
-	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
-	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/record"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/report"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
 	"github.com/gridpilot/gridpilot/sdk"
@@ -44,6 +41,11 @@ func (s *Settings) Run(ctx context.Context, host sdk.Host, c Contest) (sdk.Outco
 	if err := r.resume(setup.Details); err != nil {
 		return sdk.Outcome{}, err
 	}
+	if r.details.Arena.played() == 0 {
+		if err := host.Count(ctx, sdk.Tally{Details: report.NewDetails(nil, "")}); err != nil {
+			return sdk.Outcome{}, err
+		}
+	}
 	outcome, err := r.play(ctx, openings, setup.Seed)
 	if r.details.Arena.played() == 0 {
 		_ = os.Remove(r.details.Arena.File) // it is empty, and does no harm if it stays
@@ -73,7 +75,7 @@ func (r *run) resume(earlier json.RawMessage) error {
 	r.details.Games = nil
 	for number, game := range saved {
 		if number < s.played() {
-			r.details.Games = append(r.details.Games, match.Summarize(game, playerSide(number)))
+			r.details.Games = append(r.details.Games, game.Played())
 		} else { // the crash came between saving and counting it
 			r.details.add(recovered(number, game), r.SPRT)
 		}
@@ -87,7 +89,7 @@ func (r *run) resume(earlier json.RawMessage) error {
 func (r *run) play(ctx context.Context, openings []*rules.Game, seed uint64) (sdk.Outcome, error) {
 	pairs := make([]solverPair, min(max(r.Parallel, 1), r.Games))
 	for i := range pairs {
-		pairs[i].drawAfter = r.DrawAfter
+		pairs[i].terms, pairs[i].drawAfter = r.Terms, r.DrawAfter
 		defer pairs[i].close()
 		if err := pairs[i].open(ctx, r.host, r.Contest); err != nil {
 			return sdk.Outcome{}, err
@@ -142,10 +144,9 @@ func (r *run) play(ctx context.Context, openings []*rules.Game, seed uint64) (sd
 // recordGame appends a game to the file, and then counts it and reports it to the host.
 func (r *run) recordGame(ctx context.Context, result gameResult) error {
 	s := &r.details.Arena
-	rec := record.Record{Game: result.game, Black: s.Player.Name + " (player)", White: s.Opponent.Name + " (opponent)", Date: time.Now()}
-	if result.side == rules.White {
-		rec.Black, rec.White = rec.White, rec.Black
-	}
+	rec := result.Record()
+	rec.Black += fmt.Sprintf(" (%v)", result.RoleOf(rules.Black))
+	rec.White += fmt.Sprintf(" (%v)", result.RoleOf(rules.White))
 	if err := appendGame(s.File, rec); err != nil {
 		return fmt.Errorf("saving the games: %w", err)
 	}

@@ -15,7 +15,9 @@ import (
 
 	"github.com/gridpilot/gridpilot/internal/testrig"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/classic"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/record"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/swap2"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
 	"github.com/gridpilot/gridpilot/sdk"
 	"github.com/gridpilot/gridpilot/sdk/sdktest"
@@ -44,7 +46,7 @@ func newHost() *sdktest.Host {
 }
 
 func contest(games int, opponent string) Contest {
-	return Contest{Size: 11, Games: games, Opponent: sdk.UseSolver(opponent)}
+	return Contest{Terms: match.Terms{Size: 11}, Games: games, Opponent: sdk.UseSolver(opponent)}
 }
 
 func play(t *testing.T, host *sdktest.Host, s Settings, c Contest) (details, sdk.Outcome, error) {
@@ -93,6 +95,26 @@ func TestForfeitsAndOverrunsAreCountedApart(t *testing.T) {
 	d, _, err = play(t, newHost(), Settings{}, contest(100, "broken"))
 	if err == nil || !strings.Contains(err.Error(), "a bad day") || len(d.Games) != maxForfeits {
 		t.Errorf("got %v after %d games", err, len(d.Games))
+	}
+}
+
+func TestSwap2WithAClock(t *testing.T) {
+	host, c := newHost(), contest(2, "first")
+	c.Swap2, c.Clock = true, match.TimeControl{Base: time.Hour}
+	host.Installed = append(host.Installed, sdk.Solver{Name: "first", Solve: func(_ context.Context, pos sdk.Position, budget sdk.Budget) ([]sdk.Move, error) {
+		p, err := rules.FromSDK(pos)
+		if budget.Time < time.Minute {
+			err = errors.New("it was not given its share of the clock")
+		}
+		if swap2.Asked(pos, &p) && swap2.Placed(&p) > 0 {
+			return []sdk.Move{swap2.Answer(&p, nil)}, err
+		}
+		return []sdk.Move{{Cells: slices.Collect(p.Legal())[:1]}}, err
+	}})
+	// The opponent takes black when it chooses, and the player, which knows nothing of Swap2, takes white.
+	d, _, err := play(t, host, Settings{}, c)
+	if err != nil || d.Arena.Won != 2 || d.Games[0].Side != rules.White || d.Games[1].Side != rules.White || d.Games[1].Moves[2] != (sdk.Cell{X: 2}) {
+		t.Errorf("got %+v and %v", d, err)
 	}
 }
 

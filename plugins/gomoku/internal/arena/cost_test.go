@@ -40,6 +40,9 @@ func TestEachGameIsAppendedBeforeItIsCounted(t *testing.T) {
 	var first os.FileInfo
 	host := spyHost{newHost(), func(data json.RawMessage) {
 		s := decode(t, data).Arena
+		if s.played() == 0 {
+			return
+		}
 		saved, _ := os.ReadFile(s.File)
 		if _, n, err := record.Parse(saved, record.Options{}); err != nil || n != s.played() {
 			t.Fatalf("%d games are counted and %d saved: %v", s.played(), n, err)

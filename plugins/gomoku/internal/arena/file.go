@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/record"
-	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
 	"github.com/gridpilot/gridpilot/sdk/files"
 )
 
@@ -53,22 +53,26 @@ func appendGame(path string, rec record.Record) error {
 
 // recoverGames returns the games that [appendGame] has written to path. It cuts off a last one
 // that a crash left incomplete.
-func recoverGames(path string) ([]*rules.Game, error) {
+func recoverGames(path string) ([]match.Match, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	var games []*rules.Game
+	var games []match.Match
 	endOfGame := []byte(")\n")
 	for text := range bytes.SplitAfterSeq(data, endOfGame) {
 		if !bytes.HasSuffix(text, endOfGame) {
 			return games, os.Truncate(path, int64(len(data)-len(text)))
 		}
 		rec, _, err := record.Parse(text, record.Options{})
+		var game match.Match
+		if err == nil {
+			game, _, err = match.FromRecord(rec)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: game %d: %w", path, len(games)+1, err)
 		}
-		games = append(games, rec.Game)
+		games = append(games, game)
 	}
 	return games, nil
 }

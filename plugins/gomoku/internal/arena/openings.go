@@ -23,7 +23,12 @@ const (
 )
 
 // openings returns the games to go on from: the file's, or a random one for each pair of games.
+// Under Swap2 the solvers make their own.
 func (s *Settings) openings(c Contest, seed uint64) ([]*rules.Game, error) {
+	if c.Swap2 {
+		empty, err := rules.NewGame(c.Rule, c.Size)
+		return []*rules.Game{empty}, err
+	}
 	if s.Openings == "" {
 		return randomOpenings(c, seed)
 	}

@@ -1,48 +1,41 @@
 package arena
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"time"
 
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/autosave"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/referee"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-// roles names the two solvers, in the order in which arrays here hold them.
-var roles = [2]string{"player", "opponent"}
-
 // A solverPair is the player and the opponent, opened to play one game at a time.
 type solverPair struct {
 	solvers   [2]sdk.SolverClient
+	terms     match.Terms
 	drawAfter int
 }
 
 // A gameResult is a finished game, with how the solvers behaved in it.
 type gameResult struct {
+	match.Match
 	// number counts from 0. Each even one and the next share an opening.
 	number int
-	game   *rules.Game
-	side   rules.Stone // the player's
 	stats  [2]solverStats
 	fault  error // that ended it, if one did
 }
 
-// playerSide returns the player's side in the game of that number.
-func playerSide(number int) rules.Stone { return rules.Black + rules.Stone(number%2) }
-
 // recovered returns a game that was read back from the file, which does not hold the times.
-func recovered(number int, game *rules.Game) gameResult {
-	r := gameResult{number: number, game: game, side: playerSide(number)}
-	switch result := game.Result(); {
-	case result.By != rules.Forfeit:
-	case result.Winner == r.side:
-		r.stats[1].Forfeits = 1
-	default:
-		r.stats[0].Forfeits = 1
+func recovered(number int, m match.Match) gameResult {
+	r := gameResult{Match: m, number: number}
+	if result := m.Game.Result(); result.By == rules.Forfeit {
+		r.stats[m.RoleOf(result.Winner.Other())].Forfeits = 1
 	}
 	return r
 }
@@ -75,42 +68,31 @@ func nameOf(info sdk.SolverInfo) string {
 	return info.Name
 }
 
-// play plays on from an opening. It fails only when ctx ends.
+// play plays on from an opening, in which the player has black if the number is even. It fails only
+// when ctx ends.
 func (p *solverPair) play(ctx context.Context, number int, opening *rules.Game, seed uint64) (gameResult, error) {
-	r := gameResult{number: number, game: opening.Clone(), side: playerSide(number)}
-	for !r.game.Result().Over() {
-		if p.drawAfter > 0 && r.game.Len() >= p.drawAfter {
-			r.game.End(rules.Result{By: rules.Decision})
-			break
+	spec := match.Spec{Mode: match.Arena, Terms: p.terms, Side: rules.Black + rules.Stone(number%2)}
+	spec.Player.Solver, spec.Opponent.Solver = nameOf(p.solvers[match.Player].Info()), nameOf(p.solvers[match.Opponent].Info())
+	start := match.Match{Spec: spec, Number: number + 1, Game: opening, Clock: p.terms.Clock.Full(), Date: time.Now()}
+	r, ref := gameResult{number: number}, referee.New(start, autosave.Store{}.New(spec))
+	for r.Match = start; !r.Over(); r.Match = ref.Match() {
+		if p.drawAfter > 0 && r.Game.Len() >= p.drawAfter {
+			ref.Amend(func(m *match.Match) { m.End(rules.Result{By: rules.Decision}) })
+			continue
 		}
-		role := 0
-		if r.game.Side() != r.side {
-			role = 1
-		}
-		solver, position := p.solvers[role], r.game.Position().SDK()
-		start := time.Now()
-		moves, err := solver.Solve(ctx, position, sdk.Budget{Seed: seed + uint64(number<<10+r.game.Len())})
-		took := time.Since(start)
+		role, began := r.Turn().Role, time.Now()
+		steps, err := referee.Ask(ctx, p.solvers[role], r.Match, seed+uint64(number<<10+r.Game.Len()))
 		if ctx.Err() != nil {
 			return gameResult{}, ctx.Err()
 		}
-		if err == nil {
-			err = playFirst(r.game, moves)
-		}
 		if err != nil {
 			r.stats[role].Forfeits++
-			r.fault = fmt.Errorf("the %s forfeits game %d: %w", roles[role], number+1, err)
-			r.game.End(rules.Result{Winner: r.game.Side().Other(), By: rules.Forfeit})
-			break
+			r.fault = fmt.Errorf("the %v forfeits game %d: %w", role, number+1, err)
+			ref.Amend(func(m *match.Match) { m.End(m.Loss(role, rules.Forfeit)) })
+			continue
 		}
-		r.stats[role].addMove(took, solver.Info().Time)
+		r.stats[role].addMove(time.Since(began), cmp.Or(r.MoveTime(began), p.solvers[role].Info().Time))
+		_ = ref.Do(role, referee.Action{Verb: referee.Play, Steps: steps}) // it fails only if time has run out, which ends the game
 	}
 	return r, nil
-}
-
-func playFirst(game *rules.Game, moves []sdk.Move) error {
-	if len(moves) == 0 || len(moves[0].Cells) != 1 {
-		return errors.New("it did not answer with one point")
-	}
-	return game.Play(moves[0].Cells[0])
 }

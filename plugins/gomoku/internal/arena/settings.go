@@ -2,7 +2,7 @@
 package arena
 
 import (
-	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
@@ -27,8 +27,7 @@ type SPRT struct {
 
 // A Contest is what the arena takes from the rest of the game's settings.
 type Contest struct {
-	Rule  rules.Rule
-	Size  int
+	match.Terms
 	Games int
 	// Results are told from the side of Player.
 	Player, Opponent sdk.SolverSection

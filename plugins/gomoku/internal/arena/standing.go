@@ -21,7 +21,7 @@ type details struct {
 // A standing is the contest's result so far, from the player's side. A forfeited game counts only
 // in the loser's Forfeits.
 type standing struct {
-	report.Score
+	match.Score
 	// Pairs counts the openings from which the player got 0, ½, 1, 1½ and 2 points.
 	Pairs    [5]int      `json:"pairs"`
 	Share    float64     `json:"score"`
@@ -65,7 +65,7 @@ func (s *standing) played() int { return s.scored() + s.Player.Forfeits + s.Oppo
 
 // add counts a game. Games must be added in the order of their numbers.
 func (d *details) add(result gameResult, test *SPRT) {
-	s, game := &d.Arena, match.Summarize(result.game, result.side)
+	s, game := &d.Arena, result.Played()
 	s.Player.add(result.stats[0])
 	s.Opponent.add(result.stats[1])
 	if game.By != rules.Forfeit {
@@ -105,7 +105,7 @@ func (s *standing) formatResults() string {
 	fmt.Fprintln(table, "\tsolver\tmoves\tms a move\tlongest\toverruns\tforfeits")
 	for i, u := range []solverStats{s.Player, s.Opponent} {
 		fmt.Fprintf(table, "%s\t%s\t%d\t%.1f\t%.1f\t%d\t%d\n",
-			roles[i], u.Name, u.Moves, u.TotalMS/float64(max(1, u.Moves)), u.LongestMS, u.Overruns, u.Forfeits)
+			match.Role(i), u.Name, u.Moves, u.TotalMS/float64(max(1, u.Moves)), u.LongestMS, u.Overruns, u.Forfeits)
 	}
 	_ = table.Flush() // a strings.Builder cannot fail
 	return text.String() + "the games are in " + s.File

@@ -1,5 +1,5 @@
-// Package autosave keeps every match in a folder of its own: one SGF file a game, and
-// match.json for what SGF cannot hold. A lock keeps each folder to one run. Files that the user
+// Package autosave keeps every match in a folder of its own: one SGF file a game, which also holds
+// the state of the match, and match.json for what must not be passed on with a game. A lock keeps each folder to one run. Files that the user
 // has added, renamed or edited there are never replaced or deleted.
 package autosave
 
@@ -14,19 +14,16 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
-	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/record"
-	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
 	"github.com/gridpilot/gridpilot/sdk/files"
 )
 
 const (
-	version  = 1
+	version  = 2
 	infoFile = "match.json"
 	lockFile = "lock"
 )
@@ -38,11 +35,16 @@ var (
 
 // Info is the content of match.json.
 type Info struct {
-	Version int        `json:"version"`
-	Spec    match.Spec `json:"spec"`
+	Version int `json:"version"`
+	// Spec gives the mode, the address and the secret. The rest is as it was at the start.
+	Spec match.Spec `json:"spec"`
 	// Token is the client's claim to its seat.
 	Token string `json:"token,omitempty"`
-	// Agreed is the number of the last game whose result both ends have agreed.
+	// Listening is the address that a server got, which differs from the spec's for port 0.
+	Listening string `json:"listening,omitempty"`
+	// Shelved says that the server no longer knew the match, so that it is resumed only on request.
+	Shelved bool `json:"shelved,omitempty"`
+	// Agreed is version 1's number of the last game whose result both ends have agreed.
 	Agreed int `json:"agreed,omitempty"`
 	// Closed says that the players have parted, so that there is nothing to resume.
 	Closed bool `json:"closed,omitempty"`
@@ -65,9 +67,8 @@ func Default() (Store, error) {
 type Save struct {
 	// Info is written by [Save.WriteInfo].
 	Info Info
-	// Number is that of the last game, or 0. Game is that game as it was found.
-	Number int
-	Game   *rules.Game
+	// Match is what was last found or written. Its Number is 0, and it has no Game, before the first.
+	Match match.Match
 	// Touched is when the match was last known to be alive, as it was found.
 	Touched time.Time
 
@@ -75,6 +76,8 @@ type Save struct {
 	lock   *flock.Flock
 	failed bool // the last write did
 	pruned bool
+	// unscored says that the last game's file does not give the score of the earlier ones.
+	unscored bool
 }
 
 // New returns a save for a new match. It leaves no folder until something is written.
@@ -95,11 +98,25 @@ func (s Store) Claim(wanted func(*Save) bool) *Save {
 			continue
 		}
 		if save.read() == nil && wanted(save) {
+			if save.unscored {
+				save.Match.Before = match.ScoreOf(save.Earlier())
+			}
 			return save
 		}
 		save.Release()
 	}
 	return nil
+}
+
+// Idle returns up to limit matches that no run holds and that pass the test, the latest first. They
+// are only to be looked at.
+func (s Store) Idle(limit int, wanted func(*Save) bool) (saves []*Save) {
+	for _, save := range s.list() {
+		if len(saves) < limit && save.idle() && save.read() == nil && wanted(save) {
+			saves = append(saves, save)
+		}
+	}
+	return saves
 }
 
 // list returns the matches unread, the latest first. A folder that pruning has left with only
@@ -121,40 +138,29 @@ func (s Store) list() []*Save {
 	return saves
 }
 
-func (s *Save) tryLock() bool {
+// idle reports whether no run holds the match. It takes a shared lock for an instant.
+func (s *Save) idle() bool {
 	lock := flock.New(filepath.Join(s.dir, lockFile))
-	if ok, err := lock.TryLock(); err != nil || !ok {
-		return false
-	}
-	s.lock = lock
-	return true
+	defer lock.Close()
+	ok, _ := lock.TryRLock() // a match that cannot be locked is of no use
+	return ok
 }
 
-func (s *Save) read() error {
-	data, err := files.ReadText(filepath.Join(s.dir, infoFile), 1<<20)
-	if err != nil {
-		return err
-	}
-	if err := json.Unmarshal(data, &s.Info); err != nil {
-		return err
-	}
-	if s.Info.Version != version {
-		return fmt.Errorf("version %d is not known", s.Info.Version)
-	}
-	entries, err := os.ReadDir(s.dir)
-	if err != nil {
-		return err
-	}
-	for _, e := range entries {
-		if m := gameName.FindStringSubmatch(e.Name()); m != nil {
-			n, _ := strconv.Atoi(m[1])
-			s.Number = max(s.Number, n)
+// tryLock takes the match for this run. It tries again where another run was only looking.
+func (s *Save) tryLock() bool {
+	const tries = 50
+	lock := flock.New(filepath.Join(s.dir, lockFile))
+	for range tries {
+		if ok, _ := lock.TryLock(); ok {
+			s.lock = lock
+			return true
 		}
+		if !s.idle() {
+			break
+		}
+		time.Sleep(2 * time.Millisecond)
 	}
-	if s.Number > 0 {
-		s.Game, err = s.ReadGame(s.Number)
-	}
-	return err
+	return false
 }
 
 // Folder returns the path of the folder, or nothing if it has not been made.
@@ -165,30 +171,33 @@ func (s *Save) Folder() string {
 	return s.dir
 }
 
-// Is reports whether the save is that folder.
-func (s *Save) Is(folder string) bool { return s.dir == folder }
+// File returns the path of the last game that was written.
+func (s *Save) File() string { return filepath.Join(s.dir, gameFile(s.Match.Number)) }
 
-// Unfinished reports whether the last game was found begun and not over.
-func (s *Save) Unfinished() bool { return s.Game != nil && s.Game.Len() > 0 && !s.Game.Result().Over() }
+// Name returns the name of the folder, which tells the match from all others.
+func (s *Save) Name() string { return filepath.Base(s.dir) }
+
+// Saved reports whether the last game that was written, or found, is on the disk.
+func (s *Save) Saved() bool { return s.lock != nil && s.Match.Number > 0 && !s.failed }
 
 func gameFile(number int) string { return fmt.Sprintf("game-%04d.sgf", number) }
 
-// ReadGame returns a game of the match.
-func (s *Save) ReadGame(number int) (*rules.Game, error) {
-	rec, err := record.Load(filepath.Join(s.dir, gameFile(number)), record.Options{})
-	return rec.Game, err
-}
-
-// WriteGame saves a game under its number. Only once that has succeeded does it prune: older
+// Write saves the present game of a match. Only once that has succeeded does it prune: older
 // matches after this run's first game, and the game that has fallen past [MaxGames].
-func (s *Save) WriteGame(number int, rec record.Record) {
-	if s.lock == nil {
-		s.WriteInfo()
-	}
-	s.Number = number
-	if !s.write(gameFile(number), rec.SGF()) {
+func (s *Save) Write(m match.Match) {
+	if s.dir == "" {
 		return
 	}
+	s.Match = m
+	if s.lock == nil || s.failed || s.Info.Version != version || s.Info.Spec.Address != m.Spec.Address || s.Info.Spec.Secret != m.Spec.Secret {
+		s.Info.Spec = m.Spec
+		s.WriteInfo()
+	}
+	number := m.Number
+	if !s.write(gameFile(number), m.Record().SGF()) {
+		return
+	}
+	s.Touch()
 	if number > MaxGames {
 		s.remove(gameFile(number - MaxGames))
 	}
@@ -200,6 +209,7 @@ func (s *Save) WriteGame(number int, rec record.Record) {
 
 // WriteInfo saves [Save.Info].
 func (s *Save) WriteInfo() {
+	s.Info.Version = version
 	data, _ := json.MarshalIndent(s.Info, "", "  ") // no field can fail
 	s.write(infoFile, append(data, '\n'))
 }

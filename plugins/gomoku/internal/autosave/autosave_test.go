@@ -8,15 +8,15 @@ import (
 	"time"
 
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
-	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/record"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
 )
 
 func anySave(*Save) bool { return true }
 
-func blank() record.Record {
-	game, _ := rules.NewGame(rules.Freestyle, 15)
-	return record.Record{Game: game}
+func blank(number int) match.Match {
+	m, _ := match.New(match.Spec{Terms: match.Terms{Size: 15}, Side: rules.Black})
+	m.Number = number
+	return m
 }
 
 func TestVersion1StaysReadable(t *testing.T) {
@@ -30,10 +30,10 @@ func TestVersion1StaysReadable(t *testing.T) {
 	}
 	defer save.Release()
 	want := Info{Version: 1, Token: "seat", Agreed: 1, Spec: match.Spec{
-		Mode: match.Client, Rule: rules.Renju, Size: 15, Side: rules.Black, Address: "127.0.0.1:7015", Secret: "word",
+		Mode: match.Client, Terms: match.Terms{Rule: rules.Renju, Size: 15}, Side: rules.Black, Address: "127.0.0.1:7015", Secret: "word",
 		Player: match.Seat{Solver: "search", Section: "player", Level: "hard"},
 	}}
-	if save.Info != want || save.Number != 2 || !save.Unfinished() || save.Game.Len() != 2 {
+	if m := save.Match; save.Info != want || m.Number != 2 || m.Over() || m.Game.Len() != 2 || m.Spec.Side != rules.Black || m.Before != (match.Score{Won: 1}) {
 		t.Errorf("it reads as %+v", save)
 	}
 }
@@ -41,13 +41,13 @@ func TestVersion1StaysReadable(t *testing.T) {
 func TestOneRunAtATime(t *testing.T) {
 	store := Store{t.TempDir()}
 	save := store.New(match.Spec{})
-	save.WriteGame(1, blank())
+	save.Write(blank(1))
 	if store.Claim(anySave) != nil {
 		t.Fatal("a second run got a match that is held")
 	}
 	save.Release()
 	again := store.Claim(anySave)
-	if again == nil || !again.Is(save.Folder()) {
+	if again == nil || again.Folder() != save.Folder() {
 		t.Fatalf("got %+v after the release", again)
 	}
 	again.Release()
@@ -63,9 +63,9 @@ func TestOldSavesAreCapped(t *testing.T) {
 	store := Store{t.TempDir()}
 	held := store.New(match.Spec{})
 	defer held.Release()
-	held.WriteGame(1, blank())
-	held.WriteGame(MaxGames+1, blank())
-	if _, err := held.ReadGame(1); err == nil {
+	held.Write(blank(1))
+	held.Write(blank(MaxGames + 1))
+	if _, err := os.Stat(filepath.Join(held.Folder(), gameFile(1))); err == nil {
 		t.Error("the oldest game was kept")
 	}
 	usersOwn := filepath.Join(store.Dir, "favourites")
@@ -76,7 +76,7 @@ func TestOldSavesAreCapped(t *testing.T) {
 	}
 	for range MaxMatches + 3 {
 		save := store.New(match.Spec{})
-		save.WriteGame(1, blank())
+		save.Write(blank(1))
 		save.Release()
 	}
 	if entries, _ := os.ReadDir(store.Dir); len(entries) != MaxMatches+2 {
@@ -90,7 +90,7 @@ func TestAStoreThatCannotBeWrittenDoesNoHarm(t *testing.T) {
 		t.Fatal(err)
 	}
 	save := Store{file}.New(match.Spec{})
-	save.WriteGame(1, blank())
+	save.Write(blank(1))
 	save.Discard()
 	if save.Folder() != "" {
 		t.Errorf("it claims the folder %s", save.Folder())

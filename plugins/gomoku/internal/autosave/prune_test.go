@@ -17,7 +17,7 @@ func oldMatch(store Store, games int) string {
 	save := store.New(match.Spec{})
 	defer save.Release()
 	for n := range games {
-		save.WriteGame(n+1, blank())
+		save.Write(blank(n + 1))
 	}
 	return save.Folder()
 }
@@ -50,7 +50,7 @@ func names(folder string) (all []string) {
 
 // edit gives the game in a file a player's name, as gridpilot itself would write one.
 func edit(path string) error {
-	rec := blank()
+	rec := blank(1).Record()
 	rec.Black = "Alice"
 	return os.WriteFile(path, rec.SGF(), 0o600)
 }
@@ -61,7 +61,7 @@ func TestPruningLeavesTheUsersFiles(t *testing.T) {
 	in := func(name string) string { return filepath.Join(touched, name) }
 	must(t,
 		os.WriteFile(in("notes.txt"), []byte("a fine game"), 0o600),
-		os.WriteFile(in(gameFile(9)), blank().SGF(), 0o600),
+		os.WriteFile(in(gameFile(9)), blank(1).Record().SGF(), 0o600),
 		os.Mkdir(in("pictures"), 0o700),
 		edit(in(gameFile(1))),
 		os.Rename(in(gameFile(2)), in("best.sgf")),
@@ -98,10 +98,10 @@ func TestAMatchWithNoGamePrunesNothing(t *testing.T) {
 func TestTheCapOnGamesLeavesAnEditedOne(t *testing.T) {
 	save := Store{t.TempDir()}.New(match.Spec{})
 	defer save.Release()
-	save.WriteGame(1, blank())
+	save.Write(blank(1))
 	must(t, edit(filepath.Join(save.Folder(), gameFile(1))))
-	save.WriteGame(MaxGames+1, blank())
-	if _, err := save.ReadGame(1); err != nil {
+	save.Write(blank(MaxGames + 1))
+	if _, err := os.Stat(filepath.Join(save.Folder(), gameFile(1))); err != nil {
 		t.Error(err)
 	}
 }
@@ -109,10 +109,10 @@ func TestTheCapOnGamesLeavesAnEditedOne(t *testing.T) {
 func TestTheCapOnGamesWaitsForTheNewOne(t *testing.T) {
 	save := Store{t.TempDir()}.New(match.Spec{})
 	defer save.Release()
-	save.WriteGame(1, blank())
+	save.Write(blank(1))
 	must(t, os.Mkdir(filepath.Join(save.Folder(), gameFile(MaxGames+1)), 0o700))
-	save.WriteGame(MaxGames+1, blank())
-	if _, err := save.ReadGame(1); err != nil {
+	save.Write(blank(MaxGames + 1))
+	if _, err := os.Stat(filepath.Join(save.Folder(), gameFile(1))); err != nil {
 		t.Error(err)
 	}
 }
@@ -123,8 +123,8 @@ func TestPlayingOnKeepsAnEditedGame(t *testing.T) {
 	must(t, edit(filepath.Join(folder, gameFile(1))))
 	save := store.Claim(anySave)
 	defer save.Release()
-	save.WriteGame(1, blank())
-	save.WriteGame(1, blank())
+	save.Write(blank(1))
+	save.Write(blank(1))
 	games, _ := filepath.Glob(filepath.Join(folder, "*.sgf"))
 	if len(games) != 2 {
 		t.Fatalf("the folder has %q; want the game and the user's version", games)

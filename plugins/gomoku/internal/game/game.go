@@ -13,6 +13,7 @@ import (
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/classic"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/peer"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/review"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/screen"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/search"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/session"
@@ -38,7 +39,7 @@ var Part = sdk.Game{
 
 // Run plays in the mode of the settings.
 func (g *Game) Run(ctx context.Context, host sdk.Host) (sdk.Outcome, error) {
-	if g.Mode == modeArena {
+	if g.mode() == match.Arena {
 		return g.Arena.Run(ctx, host, g.contest())
 	}
 	store, err := autosave.Default()
@@ -50,14 +51,17 @@ func (g *Game) Run(ctx context.Context, host sdk.Host) (sdk.Outcome, error) {
 			slog.Warn("the loaded record cannot be exempted from pruning", "error", err)
 		}
 	}
-	if match.Mode(g.Mode) == match.Screen {
+	switch g.mode() {
+	case match.Review:
+		return review.InTerminal(ctx, host, *g.loaded, store)
+	case match.Screen:
 		return screen.Run(ctx, host, screen.Config{
-			Solver: hostSection(g.player()), Rule: g.rule, Side: g.side, Games: *cmp.Or(g.Games, new(1)), Store: store,
+			Solver: hostSection(g.player()), Rule: g.terms.Rule, Side: g.side, Games: *cmp.Or(g.Games, new(1)), Store: store,
 		})
 	}
 	s := session.New(host, session.Config{
-		Spec:   match.Spec{Mode: match.Mode(g.Mode), Rule: g.rule, Size: g.Size, Side: g.side, Address: g.Address, Secret: g.Secret},
-		Player: g.player(), Opponent: g.Opponent, Opening: g.opening, Games: g.Games,
+		Spec:   match.Spec{Mode: g.mode(), Terms: g.terms, Side: g.side, Address: g.Address, Secret: g.Secret},
+		Player: g.player(), Opponent: g.Opponent, Opening: g.loaded, Games: g.Games,
 		Levels:      map[string][]string{search.Part.Name: search.Levels()},
 		ResumeLocal: *cmp.Or(g.Resume, new(false)),
 		Link:        peer.Options{Grace: g.Grace, Timeout: g.Timeout, Resume: *cmp.Or(g.Resume, new(true)), Store: store},

@@ -30,6 +30,10 @@ func TestSettingsThatCannotWork(t *testing.T) {
 		"{size: 7, moves: h8}":           "off the board",
 		"{mode: screen, player: Human}":  "only a solver",
 		"{mode: arena, opponent: human}": "only a solver",
+		"clock: 5 minutes":               "such as 5m+3s",
+		"{mode: screen, clock: 5m}":      "its own clock",
+		"{opening: swap2, moves: h8}":    "both Swap2 and given moves",
+		"mode: review":                   "no game to review",
 		"{mode: arena, games: 0}":        "an arena plays",
 	} {
 		if err := sdk.DecodeSettings(New(), section, t.TempDir()); err == nil || !strings.Contains(err.Error(), want) {

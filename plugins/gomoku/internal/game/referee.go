@@ -12,7 +12,7 @@ import (
 
 // Prepare gives a typed position the config's rule and the side to move, unless it has its own.
 func (g *Game) Prepare(pos sdk.Position) (sdk.Position, error) {
-	options := map[string]string{"rule": g.rule.String()}
+	options := map[string]string{"rule": g.terms.Rule.String()}
 	for key := range pos.Options {
 		if key != "rule" && key != "time" && key != swap2.Option {
 			return sdk.Position{}, fmt.Errorf("%.30q is not a key of a gomoku position; those are rule, side, history, opening and time", key)

@@ -1,9 +1,9 @@
-// Package match describes a series of games between two seats, whether both are at this
-// machine or one is across a network. It holds types alone.
+// Package match is the record of a series of games between two seats, in any mode: who sits where,
+// the score, the present game with its opening, the clocks and the link's settings. It is plain
+// data with no clock or file of its own. Package referee changes it and saves it.
 package match
 
 import (
-	"strings"
 	"time"
 
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/record"
@@ -11,139 +11,118 @@ import (
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-// A Mode says where the opponent is.
-type Mode string
-
-// The modes of a match.
-const (
-	Local  Mode = "local"
-	Server Mode = "server"
-	Client Mode = "client"
-	Screen Mode = "screen"
-)
-
-// A Seat says who plays one side. The zero value is a person.
-type Seat struct {
-	// Solver is the name of the solver, or empty for a person.
-	Solver string `json:"solver,omitempty"`
-	// Section is the key of the config's section that tunes the solver, if one does.
-	Section string `json:"section,omitempty"`
-	// Level replaces the solver's own level.
-	Level string `json:"level,omitempty"`
-}
-
-// Human reports whether a person has the seat.
-func (s Seat) Human() bool { return s == Seat{} }
-
-// String returns the seat as a record or the terminal names it.
-func (s Seat) String() string {
-	if s.Human() {
-		return "human"
-	}
-	return strings.TrimSpace(s.Solver + " " + s.Level)
-}
-
-// A Spec is all that is chosen before a match, in the config or on the page.
-type Spec struct {
-	Mode Mode       `json:"mode"`
-	Rule rules.Rule `json:"rule"`
-	Size int        `json:"size"`
-	// Side is the side of Player.
-	Side     rules.Stone `json:"side"`
-	Player   Seat        `json:"player"`
-	Opponent Seat        `json:"opponent"`
-	// Address is where a server listens, or a client connects.
-	Address string `json:"address,omitempty"`
-	Secret  string `json:"secret,omitempty"`
-}
-
-// Seat returns who plays a side, and whether they do so at this machine.
-func (s Spec) Seat(side rules.Stone) (seat Seat, here bool) {
-	if side == s.Side {
-		return s.Player, true
-	}
-	return s.Opponent, s.Mode == Local
-}
-
-// HumanHere reports whether a person at this machine plays a side.
-func (s Spec) HumanHere(side rules.Stone) bool {
-	seat, here := s.Seat(side)
-	return here && seat.Human()
-}
-
-// Record returns a game of the match, ready to be saved.
-func (s Spec) Record(game *rules.Game) record.Record {
-	black, _ := s.Seat(rules.Black)
-	white, _ := s.Seat(rules.White)
-	return record.Record{Game: game, Black: black.String(), White: white.String(), Date: time.Now()}
-}
-
-// A Played is a finished game, as the run's summary lists it.
-type Played struct {
-	// Result is "black", "white" or "draw".
-	Result string `json:"result"`
-	// Side is the side that the config's player had.
-	Side rules.Stone `json:"side"`
-	// By is empty for a game on another program's board.
-	By    rules.Ending `json:"by,omitempty"`
-	Moves []sdk.Cell   `json:"moves"`
-}
-
-// HalfPoints returns the player's points, doubled.
-func (p Played) HalfPoints() int {
-	switch p.Result {
-	case p.Side.String():
-		return 2
-	case p.Side.Other().String():
-		return 0
-	}
-	return 1
-}
-
-// Summarize returns a finished game in which the player had that side.
-func Summarize(game *rules.Game, side rules.Stone) Played {
-	return Played{Result: game.Result().String(), Side: side, By: game.Result().By, Moves: game.Moves()}
-}
-
-// A State is a match at one moment. Nothing that it points to changes afterwards.
-type State struct {
-	// Spec holds for the present game: sides alternate, and a client takes the server's rule.
-	Spec Spec
+// A Match is a match at one moment. It is a value: its methods replace what it points to, and never
+// change that. Its JSON is what an SGF file holds beside the game.
+type Match struct {
+	// Spec holds for the present game, as sides alternate.
+	Spec Spec `json:"spec"`
 	// Number counts the games from 1. It is 0, and the board empty, until a peer has joined.
-	Number int
-	Game   *rules.Game
-	// Settled says that the game is over and that both seats know it.
-	Settled bool
-	// Finished lists the games that have ended, the present one included.
-	Finished []Played
-	// Undone counts the moves that can be redone.
-	Undone int
-	// Link is nil in a local match.
-	Link *Link
-	// Folder holds the autosaves, once there are any.
-	Folder string
+	Number int `json:"number"`
+	// Before is the player's score in the earlier games.
+	Before Score `json:"before,omitzero"`
+	// Attended says that a person has had a hand in the match.
+	Attended bool `json:"attended,omitempty"`
+
+	Game *rules.Game `json:"-"`
+	// Choices holds what has been chosen in a Swap2 opening.
+	Choices []Choice `json:"choices,omitempty"`
+	// Undone holds the steps that can be redone, the next one first.
+	Undone []Step `json:"undone,omitempty"`
+	Clock  Clock  `json:"clock,omitzero"`
+
+	// Offer is the latest offer since the last step, and Takebacks counts those agreed in this game.
+	Offer     Offer `json:"offer,omitzero"`
+	Takebacks int   `json:"takebacks,omitempty"`
+	// Resigning says that a client has resigned, and that the server has yet to say where the game ended.
+	Resigning bool `json:"resigning,omitempty"`
+	// Agreed says that both ends of a link know the result, and Again that this one has asked for a rematch.
+	Agreed bool `json:"agreed,omitempty"`
+	Again  bool `json:"again,omitempty"`
+
+	// Opened says that the game comes from a file, and that nobody has played in it here since.
+	Opened bool `json:"opened,omitempty"`
+	// Unseated adds that the file did not say who sat where, so that its result is nobody's here.
+	Unseated bool `json:"unseated,omitempty"`
+	// Shown is the line that was on the page when that file was saved, or nil.
+	Shown []sdk.Cell `json:"-"`
+	// Black and White are the players' names, where a file gives others than the seats'.
+	Black, White string       `json:"-"`
+	Date         time.Time    `json:"-"`
+	Notes        *record.Node `json:"-"`
 }
 
-// A Phase is the state of the connection to a peer.
-type Phase string
+// New returns the first game of a match, on the empty board.
+func New(spec Spec) (Match, error) {
+	game, err := rules.NewGame(spec.Rule, spec.Size)
+	return Match{Spec: spec, Number: 1, Game: game, Clock: spec.Clock.Full(), Date: time.Now()}, err
+}
 
-// The phases of a link.
+// Next returns the following game, with the sides swapped.
+func (m Match) Next() Match {
+	next, _ := New(m.Spec) // the size has been checked
+	next.Number, next.Before, next.Attended = m.Number+1, m.Score(), m.Attended
+	if m.Number > 0 {
+		next.Spec.Side = m.Spec.Side.Other()
+	}
+	return next
+}
+
+// Over reports whether the present game has ended.
+func (m Match) Over() bool { return m.Game.Result().Over() }
+
+// Settled reports whether the present game has ended, and both seats know it.
+func (m Match) Settled() bool { return m.Over() && (m.Agreed || !m.Spec.Mode.Online()) }
+
+// Final reports whether the present game has a result that will stand. A client's does only once
+// the server has confirmed it.
+func (m Match) Final() bool { return m.Over() && (m.Agreed || m.Spec.Mode != Client) }
+
+// End gives the present game a result that the board does not show.
+func (m *Match) End(result rules.Result) {
+	game := m.Game.Clone()
+	game.End(result)
+	m.setGame(game)
+	m.Undone = nil
+}
+
+// Loss returns the result of a game that a role loses.
+func (m Match) Loss(role Role, by rules.Ending) rules.Result {
+	return rules.Result{Winner: m.SideOf(role.Other()), By: by}
+}
+
+// setGame replaces the game, and drops what held only for the last.
+func (m *Match) setGame(game *rules.Game) {
+	m.Game, m.Offer, m.Notes = game, Offer{}, m.Notes.Without("RE")
+	m.Opened, m.Unseated, m.Shown = false, false, nil
+}
+
+// Played returns the present game as the run's summary lists it.
+func (m Match) Played() Played { return Summarize(m.Game, m.SideOf(Player)) }
+
+// Score returns the player's score, the present game included.
+func (m Match) Score() Score {
+	score := m.Before
+	if m.Final() && !m.Unseated {
+		score.Add(m.Played())
+	}
+	return score
+}
+
+// An OfferKind is what one seat can propose to the other in mid-game.
+type OfferKind string
+
+// The kinds of offer.
 const (
-	Waiting Phase = "waiting" // no peer has joined yet
-	Up      Phase = "up"
-	Down    Phase = "down"    // the peer has until the deadline to come back
-	Leaving Phase = "leaving" // a goodbye has yet to be answered
-	Closed  Phase = "closed"
+	Draw     OfferKind = "draw"
+	Takeback OfferKind = "takeback"
 )
 
-// A Link describes the connection to a peer.
-type Link struct {
-	Phase Phase `json:"phase"`
-	// Addresses lists where a server can be reached, or where a client connects.
-	Addresses []string `json:"addresses"`
-	// Deadline is when a link that is down is given up.
-	Deadline time.Time `json:"deadline,omitzero"`
-	// WeOffer and TheyOffer say who has asked for a rematch.
-	WeOffer   bool `json:"weOffer"`
-	TheyOffer bool `json:"theyOffer"`
+// An Offer stands until it is answered, or a step is made. The zero value is no offer.
+type Offer struct {
+	Kind     OfferKind `json:"kind"`
+	By       Role      `json:"by"`
+	Declined bool      `json:"declined,omitempty"`
 }
+
+// Stands reports whether the offer awaits an answer.
+func (o Offer) Stands() bool { return o.Kind != "" && !o.Declined }

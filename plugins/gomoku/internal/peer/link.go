@@ -41,16 +41,14 @@ func (m *Match) startGrace() {
 	})
 }
 
-// attach makes c the match's connection, and closes any other.
-func (m *Match) attach(c *conn, solver string) {
+// attach makes c the match's connection, and closes any other. greeting is the peer's HELLO or WELCOME.
+func (m *Match) attach(c *conn, greeting message) {
 	if m.conn != nil {
 		m.conn.close()
 	}
-	m.conn, m.everLinked, m.theyOffer = c, true, false
-	m.spec.Opponent = match.Seat{Solver: solver}
-	if m.save.Info.Spec != m.spec {
-		m.save.Info.Spec = m.spec
-		m.save.WriteInfo()
+	m.conn, m.can, m.told, m.insist, m.theyAgain = c, greeting.abilities(), told{}, true, false
+	if seat := (match.Seat{Solver: greeting.solver()}); seat != m.spec().Opponent {
+		m.referee.Amend(func(rec *match.Match) { rec.Spec.Opponent = seat })
 	}
 	if !m.leaving {
 		m.stopTimer()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -25,6 +26,7 @@ const (
 	codeOutOfTurn   = "out-of-turn"
 	codeIllegal     = "illegal-move"
 	codeNotNow      = "not-now"
+	codeOption      = "option"
 	codeDisagree    = "disagree"
 )
 
@@ -61,6 +63,11 @@ func (m message) word(i int) string {
 		return m.words[i]
 	}
 	return ""
+}
+
+// plainWords returns the words that are not key=value.
+func (m message) plainWords() []string {
+	return slices.DeleteFunc(slices.Clone(m.words), func(word string) bool { return strings.Contains(word, "=") })
 }
 
 // option returns the value of the word key=value, or nothing.
@@ -102,20 +109,4 @@ func printable(s string) string {
 		}
 		return ' '
 	}, s)
-}
-
-// drawBoard draws a game as comment lines, for a person at a terminal.
-func drawBoard(game *rules.Game, status string) string {
-	var b strings.Builder
-	b.WriteString("#   ")
-	for x := range game.Size() {
-		fmt.Fprintf(&b, " %c", 'a'+x)
-	}
-	for c, stone := range game.Position().Board.All() {
-		if c.X == 0 {
-			fmt.Fprintf(&b, "\n# %2d", game.Size()-c.Y)
-		}
-		fmt.Fprintf(&b, " %c", stone.Piece())
-	}
-	return b.String() + "\n# " + status
 }

@@ -1,23 +1,24 @@
 // Package peer plays a match over TCP, as server or as client, and keeps it going across cut
 // links and restarts.
 //
-// Each end saves a move before it sends it. On every new connection the server states the
-// whole game, and the client either takes the one move that it lacks or sends again the one
-// that the server lacks. So no message needs a receipt, and none can count twice.
+// Each end keeps the match with a referee of its own, which saves a step before it is sent. The
+// server's record decides. On every new connection it states the whole game, and the client either
+// takes the steps that it lacks or sends again those that the server lacks. So no message needs a
+// receipt, and none can count twice.
 package peer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/autosave"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
-	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/referee"
 )
 
 // A Network makes connections. sdk.Host is one.
@@ -50,7 +51,8 @@ type EndingKind string
 const (
 	Parted    EndingKind = "parted"    // a goodbye between games, or our own at any time
 	Abandoned EndingKind = "abandoned" // the peer left in mid-game, or the ends disagree
-	Lost      EndingKind = "lost"      // the peer stayed away past the grace time
+	Lost      EndingKind = "lost"      // the peer is gone, and the match can be resumed
+	Dropped   EndingKind = "dropped"   // we closed it without a goodbye
 	Refused   EndingKind = "refused"   // the server would not seat us
 )
 
@@ -61,146 +63,83 @@ type Match struct {
 	stop    context.CancelFunc
 	workers sync.WaitGroup
 
-	mu   sync.Mutex
-	spec match.Spec
-	save *autosave.Save
-	series
+	mode match.Mode
+	// listening and addresses are where a server listens, and how it or the server can be reached.
+	listening string
 	addresses []string
+
+	mu      sync.Mutex
+	referee *referee.Referee
+	save    *autosave.Save
 	// conn is the seated connection, once the game has been stated on it.
 	conn *conn
+	// can lists the options that both ends have, and lacks those for want of which a client was turned away.
+	can   abilities
+	lacks string
+	told  told
 	// interactive says that a person types at the other end, and wants to see the board.
 	interactive bool
-	// everLinked says that the peer has been linked during this run.
-	everLinked bool
-	leaving    bool
-	deadline   time.Time
-	timer      *time.Timer
-	ending     *Ending
-}
-
-// A series is the games of a match so far.
-type series struct {
-	number   int
-	game     *rules.Game // replaced, never changed, as states share it
-	finished []match.Played
-	// recorded says that game is among the finished, and resigning that we have asked to resign it.
-	recorded, resigning bool
-	weOffer, theyOffer  bool
-	// restored says that game was read from an autosave.
-	restored bool
+	// insist says that a client wants this match and no other: it has played in it, or was told to resume it.
+	insist    bool
+	theyAgain bool
+	leaving   bool
+	deadline  time.Time
+	timer     *time.Timer
+	ending    *Ending
 }
 
 // Start begins to listen or to connect, as spec.Mode says. The match lasts until it ends or is closed.
-func Start(ctx context.Context, network Network, spec match.Spec, opts Options) (*Match, error) {
-	game, err := rules.NewGame(spec.Rule, spec.Size)
-	if err != nil {
-		return nil, err
-	}
+func Start(ctx context.Context, network Network, spec match.Spec, opts Options) (_ *Match, err error) {
 	if spec.Address, err = ParseAddress(spec.Address); err != nil {
 		return nil, err
 	}
-	m := &Match{opts: opts, spec: spec, changed: make(chan struct{}, 1), addresses: []string{spec.Address}}
-	m.spec.Opponent, m.game = match.Seat{}, game
-	m.spec.Side, m.save = m.sideIn(1), opts.Store.New(spec)
+	m := &Match{opts: opts, mode: spec.Mode}
+	if err := m.begin(spec); err != nil {
+		return nil, err
+	}
+	return m.open(ctx, network, spec.Address, m.resumeLatest)
+}
+
+// Resume is [Start] for the match of a claimed save, with that match's own settings. It takes over
+// the save, unless it fails.
+func Resume(ctx context.Context, network Network, save *autosave.Save, opts Options) (*Match, error) {
+	m := &Match{opts: opts, mode: save.Info.Spec.Mode, insist: true}
+	return m.open(ctx, network, cmp.Or(save.Info.Listening, save.Info.Spec.Address), func() {
+		m.takeUp(save)
+		if save.Info.Shelved {
+			save.Info.Shelved = false
+			save.WriteInfo()
+		}
+	})
+}
+
+// open listens if this is a server, lets resume choose the match, and starts the link's workers.
+func (m *Match) open(ctx context.Context, network Network, address string, resume func()) (_ *Match, err error) {
+	m.changed, m.addresses = make(chan struct{}, 1), []string{address}
 	var ln net.Listener
 	if m.serving() {
-		if ln, err = network.Listen(ctx, spec.Address); err != nil {
+		if ln, err = network.Listen(ctx, address); err != nil {
 			return nil, err
 		}
-		m.addresses = reachableAt(ln.Addr())
+		m.listening, m.addresses = ln.Addr().String(), reachableAt(ln.Addr())
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.resume(func(s *autosave.Save) bool {
-		// A server keeps the seat only for a client that may still be trying.
-		return m.recent(s) || !m.serving() && s.Unfinished()
-	})
 	ctx, m.stop = context.WithCancel(ctx)
+	resume()
 	if m.serving() {
 		m.workers.Go(func() { m.serve(ctx, ln) })
 	} else {
-		m.workers.Go(func() { m.connect(ctx, network, spec.Address) })
+		m.workers.Go(func() { m.connect(ctx, network, address) })
 	}
 	return m, nil
 }
 
-func (m *Match) serving() bool { return m.spec.Mode == match.Server }
+func (m *Match) serving() bool { return m.mode == match.Server }
 
-func (m *Match) recent(s *autosave.Save) bool { return time.Since(s.Touched) < m.opts.Grace }
+func (m *Match) spec() match.Spec { return m.referee.Match().Spec }
 
-// sideIn returns our side in a game. The server has black in the first.
-func (m *Match) sideIn(number int) rules.Stone {
-	if m.serving() == (number%2 == 1) {
-		return rules.Black
-	}
-	return rules.White
-}
-
-// resume takes up the latest open match of this mode and address that passes the test.
-func (m *Match) resume(wanted func(*autosave.Save) bool) {
-	if !m.opts.Resume {
-		return
-	}
-	save := m.opts.Store.Claim(func(s *autosave.Save) bool {
-		was := s.Info.Spec
-		if m.serving() && (s.Number == 0 || was.Rule != m.spec.Rule || was.Size != m.spec.Size) {
-			return false // whoever changes the rule or the size wants a new match
-		}
-		return was.Mode == m.spec.Mode && was.Address == m.spec.Address && !s.Info.Closed && wanted(s)
-	})
-	if save == nil {
-		return
-	}
-	m.save = save
-	if save.Number == 0 {
-		return
-	}
-	for n := max(1, save.Number-autosave.MaxGames+1); n < save.Number; n++ {
-		if game, err := save.ReadGame(n); err == nil {
-			m.finished = append(m.finished, match.Summarize(game, m.sideIn(n)))
-		}
-	}
-	m.spec.Opponent = save.Info.Spec.Opponent
-	m.beginGame(save.Number, save.Game)
-	m.restored = true
-	if m.settled() || m.serving() && m.game.Result().Over() {
-		m.recordResult()
-	}
-	if m.recent(save) {
-		m.startGrace()
-	}
-}
-
-// beginGame makes a game the present one.
-func (m *Match) beginGame(number int, game *rules.Game) {
-	m.series = series{number: number, game: game, finished: m.finished}
-	m.spec.Rule, m.spec.Size, m.spec.Side = game.Rule(), game.Size(), m.sideIn(number)
-}
-
-// commit saves a new state of the present game. It comes before the peer is told.
-func (m *Match) commit(game *rules.Game) {
-	m.game = game
-	m.save.WriteGame(m.number, m.spec.Record(game))
-}
-
-// recordResult adds the present game to the finished ones, once.
-func (m *Match) recordResult() {
-	if !m.recorded {
-		m.recorded, m.finished = true, append(m.finished, match.Summarize(m.game, m.spec.Side))
-	}
-}
-
-func (m *Match) settled() bool { return m.number > 0 && m.save.Info.Agreed == m.number }
-
-// settle saves that both ends have agreed the present game's result.
-func (m *Match) settle() {
-	if !m.settled() {
-		m.save.Info.Agreed = m.number
-		m.save.WriteInfo()
-	}
-}
-
-// update runs f with the match locked, unless it has ended, and then signals a change.
+// update runs f with the match locked, unless it has ended, and then tells of any change.
 func (m *Match) update(f func() error) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -208,6 +147,9 @@ func (m *Match) update(f func() error) error {
 		return errors.New("the match is over")
 	}
 	err := f()
+	if m.serving() && m.ending == nil {
+		m.announce()
+	}
 	select {
 	case m.changed <- struct{}{}:
 	default:
@@ -222,7 +164,7 @@ func (m *Match) Changed() <-chan struct{} { return m.changed }
 func (m *Match) State() match.State {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	link := &match.Link{Phase: match.Waiting, Addresses: m.addresses, WeOffer: m.weOffer, TheyOffer: m.theyOffer}
+	link := &match.Link{Phase: match.Waiting, Addresses: m.addresses, TheyAgain: m.theyAgain, Lacks: m.lacks}
 	switch {
 	case m.ending != nil:
 		link.Phase = match.Closed
@@ -233,10 +175,9 @@ func (m *Match) State() match.State {
 	case m.timer != nil:
 		link.Phase, link.Deadline = match.Down, m.deadline
 	}
-	return match.State{
-		Spec: m.spec, Number: m.number, Game: m.game, Settled: m.settled(),
-		Finished: slices.Clip(m.finished), Link: link, Folder: m.save.Folder(),
-	}
+	state := m.referee.State()
+	state.Link = link
+	return state
 }
 
 // Ending returns why the match is over, or nil.
@@ -249,7 +190,7 @@ func (m *Match) Ending() *Ending {
 // Close drops the link without a goodbye, so that a match that has not ended can be resumed.
 func (m *Match) Close() {
 	_ = m.update(func() error { // it may have ended already
-		m.ending = &Ending{Kind: Lost, Reason: "closed"}
+		m.ending = &Ending{Kind: Dropped, Reason: "closed"}
 		return nil
 	})
 	m.stop()
@@ -257,14 +198,14 @@ func (m *Match) Close() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.stopTimer()
-	m.save.Release()
+	m.referee.Close()
 }
 
 // end ends the match and stops its workers. One that is lost or refused can still be resumed.
 func (m *Match) end(kind EndingKind, format string, args ...any) {
 	m.ending = &Ending{Kind: kind, Reason: fmt.Sprintf(format, args...)}
 	switch {
-	case m.number == 0:
+	case m.referee.Match().Number == 0:
 		m.save.Discard()
 	case kind == Parted || kind == Abandoned:
 		m.save.Info.Closed = true

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/gridpilot/gridpilot/internal/testrig"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/autosave"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/referee"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
 	"github.com/gridpilot/gridpilot/sdk/sdktest"
 )
@@ -28,7 +30,12 @@ func options(t *testing.T) Options {
 
 func start(t *testing.T, mode match.Mode, address, secret string, opts Options) end {
 	t.Helper()
-	m, err := Start(t.Context(), new(sdktest.Host), match.Spec{Mode: mode, Size: 15, Address: address, Secret: secret}, opts)
+	return startWith(t, match.Spec{Mode: mode, Terms: match.Terms{Size: 15}, Address: address, Secret: secret}, opts)
+}
+
+func startWith(t *testing.T, spec match.Spec, opts Options) end {
+	t.Helper()
+	m, err := Start(t.Context(), new(sdktest.Host), spec, opts)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,14 +47,19 @@ func (e end) has(moves string) {
 	e.t.Helper()
 	testrig.Eventually(e.t, "the moves "+moves, func() bool {
 		s := e.State()
-		return s.Number > 0 && s.Spec.Record(s.Game).MoveString() == moves
+		return s.Number > 0 && s.Record().MoveString() == moves
 	})
 }
 
 func (e end) play(name string) {
 	e.t.Helper()
-	c, _ := rules.ParsePoint(name, 15)
-	if err := e.Play(c); err != nil {
+	step, _ := match.ParseStep(name, 15)
+	e.do(referee.Action{Verb: referee.Play, Steps: []match.Step{step}})
+}
+
+func (e end) do(a referee.Action) {
+	e.t.Helper()
+	if err := e.Do(match.Player, a); err != nil {
 		e.t.Fatal(err)
 	}
 }
@@ -175,13 +187,11 @@ func TestACutAfterTheLastMove(t *testing.T) {
 
 	server = start(t, match.Server, ":0", "", opts)
 	client = server.dial().talk("> HELLO 1 seat=me resume=yes", "< WELCOME", "< GAME 1 white a1 b1 a2 b2 a3 b3 a4 b4 a5", "< END black five 9")
-	if s := server.State(); s.Settled || len(s.Finished) != 1 || server.Rematch() == nil {
+	if s := server.State(); s.Settled() || len(s.Finished) != 1 || server.Do(match.Player, referee.Action{Verb: referee.Rematch}) == nil {
 		t.Fatalf("before the client agrees, the state is %+v", s)
 	}
 	client.talk("> AGAIN", "> PING", "< PONG")
-	if err := server.Rematch(); err != nil {
-		t.Fatal(err)
-	}
+	server.do(referee.Action{Verb: referee.Rematch})
 	client.talk("< AGAIN", "< GAME 2 black", "> BYE", "< BYE", "< EOF")
 	server.ends(Abandoned, "left in the middle")
 }
@@ -200,6 +210,39 @@ func TestAnOldSaveHoldsNoSeatButCanBeClaimed(t *testing.T) {
 		server.dial().talk("> "+hello, "< WELCOME")
 		server.has(game)
 	}
+}
+
+func TestAPeerWithNoOptionsIsSentNone(t *testing.T) {
+	server := start(t, match.Server, ":0", "", options(t))
+	client := server.dial().talk("> HELLO 1", "< WELCOME", "< GAME 1 white")
+	server.play("h8")
+	client.talk("< MOVE h8", "> OFFER draw", "< ERROR syntax OFFER needs can=offers")
+	if err := server.Do(match.Player, referee.Action{Verb: referee.Offer, Offer: match.Draw}); err == nil || !strings.Contains(err.Error(), "cannot take offers") {
+		t.Errorf("an offer gives %v", err)
+	}
+	client.talk("> RESIGN", "< END black resignation 1", "> PING", "< PONG")
+}
+
+func TestSwap2ClocksAndOffersByHand(t *testing.T) {
+	terms := match.Terms{Size: 15, Swap2: true, Clock: match.TimeControl{Base: time.Hour}}
+	server := startWith(t, match.Spec{Mode: match.Server, Terms: terms, Address: ":0"}, options(t))
+	server.dial().talk("> HELLO 1 can=clock", "< ERROR option this match needs swap2, which your program lacks", "< EOF")
+	if s := server.State(); s.Number != 0 || s.Link.Lacks != "swap2" {
+		t.Fatalf("the state is %+v, with the link %+v", s, s.Link)
+	}
+	client := server.dial().talk("> HELLO 1 can=swap2,clock,offers", "< WELCOME 1 rule=freestyle size=15 opening=swap2 clock=1h seat=",
+		"< GAME 1 white", "< STATUS at=0.0 server=3600000 client=3600000")
+	for _, point := range []string{"a1", "b2", "c3"} {
+		server.play(point)
+		client.talk("< MOVE "+point, "< STATUS")
+	}
+	client.talk("> d4", "< ERROR illegal-move the choice is among", "> CHOOSE black", "< STATUS at=0.4")
+	server.play("d4")
+	client.talk("< MOVE d4", "< STATUS", "> e5", "< STATUS", "> OFFER takeback", "< STATUS at=0.6")
+	server.do(referee.Action{Verb: referee.Accept})
+	client.talk("< GAME 1 white a1 b2 c3 black d4 takebacks=1", "< STATUS at=1.5", "> MOVE f6 at=0.5", "> OFFER draw at=1.5", "< STATUS at=1.5")
+	server.do(referee.Action{Verb: referee.Accept})
+	client.talk("< END draw decision 5")
 }
 
 // fakeServer starts a client, and returns it with a way to take its next connection.
@@ -249,6 +292,9 @@ func TestTheClientChecksTheServer(t *testing.T) {
 		{Refused, "not 99x99", []string{"> WELCOME 1 rule=renju size=99", "> GAME 1 white"}},
 		{Abandoned, "not \"black\"", []string{welcome, "> GAME 1 black"}},
 		{Abandoned, "we have 0 moves, not 2", []string{welcome, "> GAME 1 white h8 a1"}},
+		{Abandoned, "the boards differ", []string{welcome, "> GAME 1 white h8 a1 takebacks=1"}},
+		{Abandoned, "does not show", []string{welcome, "> GAME 1 white h8", "> END black time 1"}},
+		{Abandoned, "does not show", []string{welcome, "> GAME 1 white h8", "> END draw decision 1"}},
 		{Abandoned, "taken", []string{welcome, "> GAME 1 white h8 h8"}},
 		{Abandoned, "does not show", []string{welcome, "> GAME 1 white h8", "> END black five 1", "< ERROR disagree"}},
 		{Abandoned, "does not show", []string{welcome, "> GAME 1 white h8", "> END black resignation 1"}},
@@ -292,18 +338,20 @@ func TestParseAddress(t *testing.T) {
 func FuzzLines(f *testing.F) {
 	f.Add("GAME 1 white h8\nMOVE a1\nEND white resignation 1\nAGAIN\nGAME 2 black\nBYE")
 	f.Add("h8\nRESIGN\nAGREE\nERROR\nPING")
+	f.Add("OFFER takeback at=0.0\nSTATUS offer=draw by=server\nACCEPT\nGAME 1 white h8 a1 takebacks=1")
 	f.Fuzz(func(t *testing.T, lines string) {
 		for _, mode := range []match.Mode{match.Server, match.Client} {
-			game, _ := rules.NewGame(rules.Renju, 15)
-			m := &Match{spec: match.Spec{Mode: mode}, save: autosave.Store{}.New(match.Spec{}), stop: func() {}}
-			m.beginGame(1, game)
+			m := &Match{mode: mode, can: allAbilities, stop: func() {}}
+			_ = m.begin(match.Spec{Mode: mode, Terms: match.Terms{Rule: rules.Renju, Size: 15}})
+			m.referee.Amend(func(rec *match.Match) { *rec = rec.Next() })
 			for line := range strings.Lines(lines) {
 				if msg := parse(line); msg.verb != "" && m.ending == nil {
 					_ = m.receive(msg)
 				}
 			}
-			if own := (m.game.Len() + int(rules.White-m.spec.Side)) / 2; own > 0 {
-				t.Fatalf("the peer played %d of the %s's stones", own, mode)
+			rec := m.referee.Match()
+			if _, turns := rec.History(); slices.ContainsFunc(turns, func(t match.Turn) bool { return t.Role == match.Player }) {
+				t.Fatalf("the peer played the %s's stones in %s", mode, rec.Record().MoveString())
 			}
 		}
 	})

@@ -2,73 +2,128 @@ package peer
 
 import (
 	"errors"
-	"fmt"
 	"log/slog"
+	"strings"
 	"time"
 
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/referee"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
-	"github.com/gridpilot/gridpilot/sdk"
 )
 
 // goodbyeTime is how long a BYE between games waits for its answer, across reconnections. No later
 // message could make up for the loss of that answer.
 const goodbyeTime = 10 * time.Second
 
-var errNoGame = errors.New("the other player has not joined yet")
-
-// Play makes our move. If the link is down, the peer gets it when the link is back.
-func (m *Match) Play(c sdk.Cell) error {
+// Do carries out an action of the player, the only role that this end can speak for. If the link is
+// down, the peer gets a move, a resignation or a rematch when it is back, even after a restart.
+func (m *Match) Do(_ match.Role, a referee.Action) error {
 	return m.update(func() error {
+		rec := m.referee.Match()
 		switch {
-		case m.number == 0:
-			return errNoGame
-		case m.resigning || m.game.Result().Over():
+		case rec.Number == 0:
+			return referee.ErrNoGame
+		case rec.Resigning:
 			return rules.ErrOver
-		case m.game.Side() != m.spec.Side:
-			return errors.New("it is the other player's turn")
 		}
-		game := m.game.Clone()
-		if err := game.Play(c); err != nil {
-			return err
+		switch a.Verb {
+		case referee.Play:
+			return m.play(a)
+		case referee.Resign:
+			return m.resign()
+		case referee.Rematch:
+			return m.askAgain()
+		case referee.Offer, referee.Accept, referee.Decline:
+			return m.negotiate(a)
 		}
-		m.commit(game)
-		m.send("MOVE %s", rules.PointName(c, game.Size()))
-		m.announce()
+		return errors.New("over the network a move is taken back only by an offer")
+	})
+}
+
+func (m *Match) play(a referee.Action) error {
+	before := m.referee.Match()
+	err := m.referee.Do(match.Player, a)
+	if err == nil && !m.serving() {
+		m.sendSteps(before, a.Steps)
+	}
+	return err
+}
+
+// sendSteps sends a client's steps, which follow on from a record.
+func (m *Match) sendSteps(from match.Match, steps []match.Step) {
+	for _, step := range steps {
+		m.sendAt(from, stepLine(step, from.Spec.Size))
+		_ = from.Apply(step) // it has been made once
+	}
+}
+
+// sendAt sends a client's line that holds only for the game as it is in rec.
+func (m *Match) sendAt(rec match.Match, line string) {
+	if m.can.has(canOffers) {
+		line += option("at", place(rec))
+	}
+	m.send("%s", line)
+}
+
+func (m *Match) resign() error {
+	switch {
+	case m.serving():
+		return m.referee.Do(match.Player, referee.Action{Verb: referee.Resign})
+	case m.referee.Match().Over():
+		return rules.ErrOver
+	}
+	// A move may be on its way, so the server says where the game ended.
+	m.referee.Amend(func(rec *match.Match) { rec.Resigning = true })
+	m.send("RESIGN")
+	return nil
+}
+
+func (m *Match) askAgain() error {
+	switch rec := m.referee.Match(); {
+	case !rec.Settled():
+		return referee.ErrNotOver
+	case !rec.Again:
+		m.referee.Amend(func(rec *match.Match) { rec.Again = true })
+		m.send("AGAIN")
+		m.nextGameIfAgreed()
+	}
+	return nil
+}
+
+// negotiate makes or answers an offer. A client only asks for that: it counts once the server states it.
+func (m *Match) negotiate(a referee.Action) error {
+	rec := m.referee.Match()
+	err := referee.CheckAnswer(rec, match.Player)
+	if a.Verb == referee.Offer {
+		err = referee.CheckOffer(rec, match.Player, a.Offer)
+	}
+	switch {
+	case m.conn == nil:
+		return errors.New("the link is down")
+	case !m.can.has(canOffers):
+		return errors.New("the other player's program cannot take offers")
+	case err != nil:
+		return err
+	case m.serving():
+		return m.referee.Do(match.Player, a)
+	}
+	m.sendAt(rec, strings.TrimSpace(strings.ToUpper(string(a.Verb))+" "+string(a.Offer)))
+	return nil
+}
+
+// Tick is [referee.Referee.Tick].
+func (m *Match) Tick() {
+	_ = m.update(func() error { // a match that has ended has no clock
+		m.referee.Tick()
 		return nil
 	})
 }
 
-// Resign gives up the game for our side, the only one that this end can speak for.
-func (m *Match) Resign(rules.Stone) error {
-	return m.update(func() error {
-		switch {
-		case m.number == 0:
-			return errNoGame
-		case m.game.Result().Over():
-			return rules.ErrOver
-		case m.serving():
-			m.concede(m.spec.Side)
-		default: // a move may be on its way, so the server says where the game ended
-			m.resigning = true
-			m.send("RESIGN")
-		}
-		return nil
-	})
-}
-
-// Rematch offers another game, or accepts the peer's offer.
-func (m *Match) Rematch() error {
-	return m.update(func() error {
-		if !m.settled() {
-			return errors.New("the game is not over yet")
-		}
-		if !m.weOffer {
-			m.weOffer = true
-			m.send("AGAIN")
-			m.nextGameIfAgreed()
-		}
-		return nil
-	})
+// Amend is [referee.Referee.Amend], for what the peer need not know.
+func (m *Match) Amend(edit func(*match.Match)) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.referee.Amend(edit)
 }
 
 // Leave says goodbye. The match ends once that is answered, or a short time has passed.
@@ -78,14 +133,24 @@ func (m *Match) Leave() {
 			return nil
 		}
 		wait := flushTime
-		if m.settled() {
+		if m.referee.Match().Settled() {
 			wait = min(goodbyeTime, m.opts.Grace)
 		}
 		m.leaving = true
 		m.send("BYE")
-		m.setDeadline(wait, func() { m.end(Parted, "said goodbye") })
+		m.setDeadline(wait, m.leaveUnanswered)
 		return nil
 	})
+}
+
+// leaveUnanswered ends a match whose goodbye has got no answer. It stays open if the peer has yet to
+// hear of a result.
+func (m *Match) leaveUnanswered() {
+	if rec := m.referee.Match(); rec.Resigning || rec.Over() && !rec.Agreed {
+		m.end(Lost, "the other end has yet to hear of the result")
+	} else {
+		m.end(Parted, "said goodbye")
+	}
 }
 
 // resendRequests repeats a goodbye or a rematch offer that the last connection may have lost.
@@ -93,7 +158,7 @@ func (m *Match) resendRequests() {
 	switch {
 	case m.leaving:
 		m.send("BYE")
-	case m.weOffer:
+	case m.referee.Match().Again:
 		m.send("AGAIN")
 	}
 }
@@ -101,13 +166,17 @@ func (m *Match) resendRequests() {
 // receive handles a line of the seated peer. A refusal that it returns has changed nothing.
 func (m *Match) receive(msg message) error {
 	switch verb := msg.verb; {
+	case msg.stale(m.referee.Match()):
 	case verb == "PING":
 		m.save.Touch()
 		m.send("PONG")
+		if rec := m.referee.Match(); m.serving() && rec.Clock.Running() { // the last STATUS may have been held up
+			m.send("%s", statusLine(rec))
+		}
 	case verb == "PONG":
 		m.save.Touch()
-	case verb == "MOVE":
-		return m.receiveMove(msg)
+	case verb == "MOVE", verb == "CHOOSE":
+		return m.receiveStep(msg)
 	case verb == "AGAIN":
 		return m.receiveAgain()
 	case verb == "BYE":
@@ -122,51 +191,35 @@ func (m *Match) receive(msg message) error {
 	return nil
 }
 
-func (m *Match) receiveMove(msg message) error {
-	c, err := rules.ParsePoint(msg.word(0), m.game.Size())
-	switch {
-	case err != nil || len(msg.words) != 1:
-		return refuse(codeSyntax, "a move is one point, as in MOVE h8")
-	case m.game.Result().Over():
-		return refuse(codeNotNow, "the game is over")
-	case m.game.Side() == m.spec.Side:
-		return refuse(codeOutOfTurn, "it is %v's turn", m.spec.Side)
+func (m *Match) receiveStep(msg message) error {
+	step, err := match.ParseStep(msg.word(0), m.spec().Size)
+	if err != nil || len(msg.plainWords()) != 1 || (step.Choice != "") != (msg.verb == "CHOOSE") {
+		return refuse(codeSyntax, "a move is one point, as in MOVE h8, and a choice is black, white or two, as in CHOOSE two")
 	}
-	game := m.game.Clone()
-	if err := game.Play(c); err != nil {
+	switch err := m.referee.Do(match.Opponent, referee.Action{Verb: referee.Play, Steps: []match.Step{step}}); {
+	case errors.Is(err, rules.ErrOver):
+		return refuse(codeNotNow, "the game is over")
+	case errors.Is(err, referee.ErrOutOfTurn):
+		return refuse(codeOutOfTurn, "%v", err)
+	case err != nil:
 		return refuse(codeIllegal, "%v", err)
 	}
-	m.commit(game)
-	m.announce()
 	return nil
 }
 
-// announce follows each change of the game. A server sends the result of a finished game, and the
-// board to an interactive client. A client does nothing.
-func (m *Match) announce() {
-	if !m.serving() {
-		return
-	}
-	result, theirs := m.game.Result(), m.spec.Side.Other()
-	if result.Over() {
-		m.recordResult()
-		m.send("END %v %s %d", result, result.By, m.game.Len())
-	}
-	switch {
-	case !m.interactive:
-	case result.Over():
-		m.send("%s", drawBoard(m.game, "The game is over. Type AGAIN for another, or BYE."))
-	case m.game.Side() == theirs:
-		m.send("%s", drawBoard(m.game, fmt.Sprintf("Your move, as %v (%c). Type a point, such as MOVE c3.", theirs, theirs.Piece())))
+// settle saves that both ends know the present game's result.
+func (m *Match) settle() {
+	if !m.referee.Match().Agreed {
+		m.referee.Amend(func(rec *match.Match) { rec.Agreed = true })
 	}
 }
 
 func (m *Match) receiveAgain() error {
-	if !m.recorded {
+	if !m.referee.Match().Final() {
 		return refuse(codeNotNow, "the game is not over")
 	}
 	m.settle()
-	m.theyOffer = true
+	m.theyAgain = true
 	m.nextGameIfAgreed()
 	return nil
 }
@@ -178,7 +231,7 @@ func (m *Match) receiveBye() {
 	switch {
 	case m.leaving:
 		m.end(Parted, "both ends said goodbye")
-	case m.recorded:
+	case m.referee.Match().Final():
 		m.settle()
 		m.end(Parted, "the other player said goodbye")
 	default:

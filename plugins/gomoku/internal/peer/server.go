@@ -17,7 +17,8 @@ import (
 	"time"
 
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/autosave"
-	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/referee"
 )
 
 const (
@@ -84,7 +85,7 @@ func (m *Match) serve(ctx context.Context, ln net.Listener) {
 // handshake reads a HELLO and admits the connection. It returns how long the connection may then
 // be silent, where zero is for ever.
 func (m *Match) handshake(c *conn) (silence time.Duration, err error) {
-	c.send("GOMOKU " + version + "\n# To play, type: HELLO " + version)
+	c.send("GOMOKU " + version + "\n# To play, type: HELLO " + version + needs(m.State().Spec.Terms).word())
 	helloTimeout := helloTimeouts * m.opts.Timeout
 	hello, err := c.read(time.Now().Add(helloTimeout))
 	switch {
@@ -109,78 +110,67 @@ func (m *Match) handshake(c *conn) (silence time.Duration, err error) {
 
 func secretsEqual(a, b string) bool { return subtle.ConstantTimeCompare([]byte(a), []byte(b)) == 1 }
 
-// admit checks a HELLO's secret and seat, attaches c, and sends WELCOME and GAME. It returns a
-// refusal otherwise.
+// admit checks a HELLO's secret, seat and options, attaches c, and sends WELCOME and the game. It
+// returns a refusal otherwise.
 func (m *Match) admit(c *conn, hello message) error {
-	token := hello.option("seat")
+	token, can, spec := hello.option("seat"), hello.abilities(), m.spec()
 	switch {
-	case m.spec.Secret != "" && !secretsEqual(hello.option("secret"), m.spec.Secret):
+	case spec.Secret != "" && !secretsEqual(hello.option("secret"), spec.Secret):
 		return refuse(codeSecret, "the secret is missing or wrong")
 	case token != "" && !tokenForm.MatchString(token):
 		return refuse(codeSyntax, "a seat is up to 64 letters and digits")
 	}
-	if m.number == 0 && token != "" {
-		m.resume(func(s *autosave.Save) bool { return secretsEqual(token, s.Info.Token) })
+	if m.referee.Match().Number == 0 && token != "" {
+		m.resumeIf(func(s *autosave.Save) bool { return secretsEqual(token, s.Info.Token) })
 	}
+	begun, lacks := m.referee.Match().Number > 0, slices.DeleteFunc(needs(spec.Terms), can.has)
 	switch {
-	case m.number > 0 && !secretsEqual(token, m.save.Info.Token):
+	case begun && !secretsEqual(token, m.save.Info.Token):
 		return refuse(codeSeatTaken, "another player has the seat")
-	case m.number == 0 && hello.option("resume") != "":
+	case !begun && hello.option("resume") != "":
 		return refuse(codeUnknownSeat, "this server has no game for that seat")
-	case m.number == 0:
-		m.save.Info.Token = cmp.Or(token, newToken())
-		m.beginGame(1, m.game)
-		m.commit(m.game)
+	case len(lacks) > 0:
+		m.lacks = strings.Join(lacks, ", ")
+		return refuse(codeOption, "this match needs %s, which your program lacks; use a newer one, or by hand add%s to HELLO", m.lacks, needs(spec.Terms).word())
+	case !begun:
+		m.save.Info.Token, m.save.Info.Listening = cmp.Or(token, newToken()), m.listening
+		m.referee.Amend(func(rec *match.Match) { *rec = rec.Next() })
 	}
-	m.attach(c, hello.solver())
-	m.interactive = hello.option("ping") == ""
-	m.send("WELCOME %s rule=%v size=%d%s%s", version, m.spec.Rule, m.spec.Size,
-		option("seat", m.save.Info.Token), option("solver", m.spec.Player.Solver))
-	m.sendGame()
+	m.attach(c, hello)
+	m.interactive, m.lacks = hello.option("ping") == "", ""
+	m.referee.StartClock()
+	m.send("WELCOME %s%s%s%s%s", version, termWords(spec.Terms), option("seat", m.save.Info.Token), option("solver", spec.Player.Solver), can.word())
+	m.announce()
 	m.resendRequests()
 	return nil
 }
 
 func newToken() string { return strings.ToLower(rand.Text()) }
 
-// sendGame sends the whole of the present game.
-func (m *Match) sendGame() {
-	words := []string{"GAME", strconv.Itoa(m.number), m.spec.Side.Other().String()}
-	for _, c := range m.game.Moves() {
-		words = append(words, rules.PointName(c, m.game.Size()))
-	}
-	m.send("%s", strings.Join(words, " "))
-	m.announce()
-}
+// clientVerbs maps a client's lines to the actions that they are.
+var clientVerbs = map[string]referee.Verb{"RESIGN": referee.Resign, "OFFER": referee.Offer, "ACCEPT": referee.Accept, "DECLINE": referee.Decline}
 
 func (m *Match) receiveAsServer(msg message) error {
-	over := m.game.Result().Over()
-	switch {
-	case msg.verb == "RESIGN" && over:
-		return refuse(codeNotNow, "the game is over")
-	case msg.verb == "RESIGN":
-		m.concede(m.spec.Side.Other())
-	case msg.verb == "AGREE" && !over:
+	switch verb := clientVerbs[msg.verb]; {
+	case msg.verb == "AGREE" && !m.referee.Match().Over():
 		return refuse(codeNotNow, "the game is not over")
 	case msg.verb == "AGREE":
 		m.settle()
+	case verb == "":
+		return refuse(codeSyntax, "%.20q is not MOVE, CHOOSE, RESIGN, OFFER, ACCEPT, DECLINE, AGREE, AGAIN, BYE or PING", msg.verb)
+	case verb != referee.Resign && !m.can.has(canOffers):
+		return refuse(codeSyntax, "%s needs can=%s in HELLO", msg.verb, canOffers)
 	default:
-		return refuse(codeSyntax, "%.20q is not MOVE, RESIGN, AGREE, AGAIN, BYE or PING", msg.verb)
+		if err := m.referee.Do(match.Opponent, referee.Action{Verb: verb, Offer: match.OfferKind(strings.ToLower(msg.word(0)))}); err != nil {
+			return refuse(codeNotNow, "%v", err)
+		}
 	}
 	return nil
 }
 
-func (m *Match) concede(loser rules.Stone) {
-	game := m.game.Clone()
-	game.End(rules.Result{Winner: loser.Other(), By: rules.Resignation})
-	m.commit(game)
-	m.announce()
-}
-
 func (m *Match) nextGameIfAgreed() {
-	if m.serving() && m.weOffer && m.theyOffer && !m.leaving {
-		m.beginGame(m.number+1, m.game.After(0))
-		m.commit(m.game)
-		m.sendGame()
+	if m.serving() && m.referee.Match().Again && m.theyAgain && !m.leaving {
+		m.theyAgain = false
+		_ = m.referee.Do(match.Player, referee.Action{Verb: referee.Rematch}) // the game is settled
 	}
 }

@@ -111,7 +111,7 @@ func (n *Node) Get(name string) (string, bool) {
 }
 
 // With returns a tree that has the line, and in which these properties replace those of their
-// names at its end.
+// names at its end. One with no value only removes.
 func (n *Node) With(line []sdk.Cell, props ...Property) *Node {
 	var edited Node
 	if n != nil {
@@ -121,7 +121,7 @@ func (n *Node) With(line []sdk.Cell, props ...Property) *Node {
 		edited.props = slices.DeleteFunc(slices.Clone(edited.props), func(old Property) bool {
 			return slices.ContainsFunc(props, func(p Property) bool { return p.Name == old.Name })
 		})
-		edited.props = append(edited.props, props...)
+		edited.props = slices.DeleteFunc(append(edited.props, props...), func(p Property) bool { return p.raw == "" })
 		return &edited
 	}
 	old := n.Child(line[0])

@@ -69,23 +69,24 @@ func (s *scanner) skipSpace() {
 	s.skip(len(s.rest) - len(strings.TrimLeftFunc(s.rest, unicode.IsSpace)))
 }
 
-// strayMove finds what a bracket too many has left outside its game.
-var strayMove = regexp.MustCompile(`;\s*[BW]\s*\[`)
-
-// nextGame skips past the bracket that opens the next game, and reports whether there is one.
+// nextGame skips past the bracket that opens the next game, and reports whether there is one. It
+// refuses a move on the way, which a bracket too many has left outside its game.
 func (s *scanner) nextGame() (bool, error) {
-	before, start := s.rest, sgfStart.FindStringIndex(s.rest)
-	if start != nil {
-		before = s.rest[:start[0]]
+	for {
+		i := strings.IndexAny(s.rest, "(;")
+		if i < 0 {
+			return false, nil
+		}
+		mark := s.rest[i]
+		s.skip(i + 1)
+		s.skipSpace()
+		switch name := strings.TrimLeft(s.rest, "BW"); {
+		case mark == '(' && strings.HasPrefix(s.rest, ";"):
+			return true, nil
+		case mark == ';' && len(name) == len(s.rest)-1 && strings.HasPrefix(strings.TrimLeftFunc(name, unicode.IsSpace), "["):
+			return false, fmt.Errorf("line %d: a move stands outside the brackets of any game", s.line)
+		}
 	}
-	if stray := strayMove.FindStringIndex(before); stray != nil {
-		s.skip(stray[0])
-		return false, fmt.Errorf("line %d: a move stands outside the brackets of any game", s.line)
-	}
-	if start != nil {
-		s.skip(start[0] + 1)
-	}
-	return start != nil, nil
 }
 
 // next returns the next token inside a game.

@@ -51,38 +51,6 @@ func View(p *rules.Position, status string) sdk.View {
 	return view
 }
 
-// Score is the player's wins, losses and draws.
-type Score struct {
-	Won   int `json:"won"`
-	Lost  int `json:"lost"`
-	Drawn int `json:"drawn"`
-}
-
-// Add counts a game.
-func (s *Score) Add(game match.Played) {
-	switch game.HalfPoints() {
-	case 0:
-		s.Lost++
-	case 1:
-		s.Drawn++
-	default:
-		s.Won++
-	}
-}
-
-// ScoreOf returns the player's score over games.
-func ScoreOf(games []match.Played) (s Score) {
-	for _, game := range games {
-		s.Add(game)
-	}
-	return s
-}
-
-// String returns the score in words.
-func (s Score) String() string {
-	return fmt.Sprintf("won %d, lost %d, drew %d", s.Won, s.Lost, s.Drawn)
-}
-
 // ResultLine describes the last of the games, with the score so far.
 func ResultLine(games []match.Played) string {
 	last := games[len(games)-1]
@@ -90,5 +58,5 @@ func ResultLine(games []match.Played) string {
 	if last.Result == "draw" {
 		result = "a draw"
 	}
-	return fmt.Sprintf("game %d: %s after %d moves; the player had %v (%v)", len(games), result, len(last.Moves), last.Side, ScoreOf(games))
+	return fmt.Sprintf("game %d: %s after %d moves; the player had %v (%v)", len(games), result, len(last.Moves), last.Side, match.ScoreOf(games))
 }

@@ -73,6 +73,9 @@ func (p *player) leaveGame(ctx context.Context) error {
 	return nil
 }
 
+// results is what the host calls a game, by the player's half points.
+var results = [...]sdk.Result{sdk.Lost, sdk.Ended, sdk.Won}
+
 // closeGame records a game that is over, if we played in it.
 func (p *player) closeGame(ctx context.Context) error {
 	p.closed, p.stillTicks, p.obscuredTicks = true, 0, 0
@@ -81,19 +84,20 @@ func (p *player) closeGame(ctx context.Context) error {
 	}
 	p.autosave()
 	result := rules.Result{Winner: p.game.position().Board.Winner(), By: rules.Decision}
-	p.games = append(p.games, match.Played{Result: result.String(), Side: p.game.side(), Moves: p.game.moves()})
+	played := match.Played{Result: result.String(), Side: p.game.side(), Moves: p.game.moves()}
+	p.games = append(p.games, played)
 	err := errors.Join(
 		p.show(ctx, "the game is over"),
 		p.host.Say(ctx, report.ResultLine(p.games)),
-		p.host.Count(ctx, sdk.Tally{Details: report.NewDetails(p.games, p.save.Folder())}),
+		p.host.Count(ctx, sdk.Tally{Details: report.NewDetails(p.games, p.save.Folder()), Result: results[played.HalfPoints()]}),
 	)
 	if err == nil && p.Games > 0 && len(p.games) >= p.Games {
-		return outcomeError{sdk.Outcome{End: sdk.Finished, Reason: report.ScoreOf(p.games).String()}}
+		return outcomeError{sdk.Outcome{End: sdk.Finished, Reason: match.ScoreOf(p.games).String()}}
 	}
 	return err
 }
 
-// awaitNewGame takes the config's restart steps, or else leaves a new game to the person.
+// awaitNewGame takes the config's restart steps, or else leaves a new game to its buttons or the person.
 func (p *player) awaitNewGame(ctx context.Context) error {
 	switch {
 	case !p.setup.CanRestart || p.setup.DryRun:
@@ -107,6 +111,6 @@ func (p *player) awaitNewGame(ctx context.Context) error {
 	if errors.Is(err, sdk.ErrInterrupted) {
 		return nil
 	}
-	p.restarts, p.stillTicks = p.restarts+1, 0
+	p.restarts, p.stillTicks, p.changes = p.restarts+1, 0, 0
 	return err
 }

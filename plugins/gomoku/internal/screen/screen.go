@@ -22,7 +22,8 @@ import (
 // person has the mouse, or the board is out of sight, counts toward none of them.
 const (
 	tick = time.Second
-	// joinTicks lets the other side move first before we take a still board for our turn.
+	// joinTicks lets the other side move first before we take a still board for our turn. The run's
+	// first click always waits so long: a program that plays itself often picks the point that we would.
 	joinTicks = 2
 	// clickTicks is how long a stone may take to show. Where it may not have been our turn,
 	// probeTicks leaves the other side time to finish thinking.
@@ -92,7 +93,7 @@ type player struct {
 
 // Run plays until the games are played, the board is lost or ctx ends.
 func Run(ctx context.Context, host sdk.Host, cfg Config) (sdk.Outcome, error) {
-	p := &player{Config: cfg, host: host, pace: 1, save: cfg.Store.New(match.Spec{Mode: match.Screen, Rule: cfg.Rule})}
+	p := &player{Config: cfg, host: host, pace: 1, save: cfg.Store.New(match.Spec{Mode: match.Screen})}
 	defer p.save.Release()
 	err := p.begin(ctx)
 	for err == nil {
@@ -174,7 +175,7 @@ func (p *player) stopDemo(ctx context.Context) error {
 	if p.moved || p.changes < demoChanges || !p.setup.CanRestart || p.setup.DryRun {
 		return nil
 	}
-	p.changes = 0
+	p.changes, p.game = 0, nil
 	if err := p.host.Restart(ctx); !errors.Is(err, sdk.ErrInterrupted) {
 		return err
 	}
@@ -238,7 +239,7 @@ func (p *player) takeTurn(ctx context.Context) error {
 		return p.move(ctx)
 	case !p.game.ourTurn():
 		return p.show(ctx, "waiting for the other side")
-	case p.pending == nil && unsure && p.stillTicks < joinTicks:
+	case p.pending == nil && (unsure || !p.moved && !p.setup.DryRun) && p.stillTicks < joinTicks:
 		return p.show(ctx, "watching to see whose turn it is")
 	case p.pending == nil || p.pending.interrupted && p.pending.late:
 		return p.move(ctx)
@@ -269,7 +270,10 @@ func (p *player) autosave() {
 		return
 	}
 	if game, err := rules.NewGame(p.Rule, p.reading.Rows, p.game.moves()...); err == nil {
-		spec := match.Spec{Side: p.game.side(), Player: match.Seat{Solver: p.solver.Info().Name}, Opponent: match.Seat{Solver: "screen"}}
-		p.save.WriteGame(len(p.games)+1, spec.Record(game))
+		spec := match.Spec{
+			Mode: match.Screen, Terms: match.Terms{Rule: p.Rule, Size: game.Size()}, Side: p.game.side(),
+			Player: match.Seat{Solver: p.solver.Info().Name}, Opponent: match.Seat{Solver: "screen"},
+		}
+		p.save.Write(match.Match{Spec: spec, Number: len(p.games) + 1, Before: match.ScoreOf(p.games), Game: game, Date: time.Now()})
 	}
 }

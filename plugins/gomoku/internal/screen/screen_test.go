@@ -176,6 +176,53 @@ func TestLeavesADemonstrationOrAFinishedGame(t *testing.T) {
 	}
 }
 
+// The program's own moves are then mostly those that we would make, and so appear under any click.
+func TestNoClickIsMadeInADemonstration(t *testing.T) {
+	for _, opening := range []string{"f6", "a1 i1 a2 i3 a3 i5", "a1 i1 a2 i3 a3 i5 a4"} {
+		p := newProgram(opening)
+		host := p.host()
+		host.OnAwait = func(w sdk.Wait) (sdk.Board, error) {
+			if record := host.Record(); record.Restarts == 0 {
+				p.user, p.slow = p.game.Side().Other(), 1
+				if len(record.Gestures) > 0 {
+					t.Fatalf("%q: it clicked after %v", opening, p.game.Moves())
+				}
+			}
+			return p.look(w)
+		}
+		if _, games, err := run(t.Context(), host, 1); err != nil || host.Record().Restarts != 1 || !slices.Equal(games[0].Moves, p.game.Moves()) {
+			t.Errorf("%q: games %v after %d restarts: %v", opening, games, host.Record().Restarts, err)
+		}
+	}
+}
+
+func TestButtonsBeginTheNextGame(t *testing.T) {
+	for _, dialog := range []bool{false, true} {
+		p := newProgram("")
+		p.dialog = dialog
+		host, overFor := p.host(), 0
+		host.General.CanRestart, host.General.Buttons = false, true
+		host.OnAwait = func(w sdk.Wait) (sdk.Board, error) {
+			if p.game.Result().Over() {
+				overFor++
+			}
+			if overFor > 2*giveUpTicks {
+				overFor = 0
+				_ = host.OnRestart()
+			}
+			return p.look(w)
+		}
+		outcome, games, err := run(t.Context(), host, 3)
+		var want []sdk.Result
+		for _, game := range p.finished {
+			want = append(want, map[string]sdk.Result{game.Side.String(): sdk.Won, game.Side.Other().String(): sdk.Lost, "draw": sdk.Ended}[game.Result])
+		}
+		if r := host.Record(); err != nil || outcome.End != sdk.Finished || len(games) != 3 || r.Restarts != 0 || !slices.Equal(r.Results, want) {
+			t.Errorf("%+v with the results %v, not %v: %v", outcome, r.Results, want, err)
+		}
+	}
+}
+
 func TestLeavesABoardThatNeverRestsOrIsStruckThrough(t *testing.T) {
 	struck, _ := sdk.ParseGrid("????? BBBB. ..... ..... .....")
 	for _, board := range []sdk.Board{{State: sdk.Moving}, {Grid: struck}} {

@@ -277,7 +277,7 @@ func (t *tracker) clicked() (n int) {
 func (t *tracker) playsItself() bool { return t.unclicked > t.clicked()+1 }
 
 // played reports whether this is a game of ours.
-func (t *tracker) played() bool { return t.clicked() > 0 && !t.playsItself() }
+func (t *tracker) played() bool { return t.clicked() > t.unclicked }
 
 // plausible reports whether the sides can have moved in turn, with nothing hidden that matters.
 func (t *tracker) plausible(reading sdk.Grid) bool {

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/classic"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/review"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
 	"github.com/gridpilot/gridpilot/sdk"
 )
@@ -17,21 +19,44 @@ type Analysis struct {
 	Moves  []sdk.Move `json:"moves"`
 	// Rest holds classic's scores for the points that the solver left out.
 	Rest []sdk.Move `json:"rest,omitempty"`
+	// Chance is the mover's, from 0 to 1, where the solver's score gives one.
+	Chance *float64 `json:"chance,omitempty"`
 }
 
-// heatMapTime is the budget for a heat map, which is asked for at every move.
-const heatMapTime = 200 * time.Millisecond
+const (
+	// heatMapTime is the budget for a heat map, which is asked for at every move.
+	heatMapTime = 200 * time.Millisecond
+	// reviewTime is the budget for each position of a review on the page.
+	reviewTime = 250 * time.Millisecond
+	// maxAnalysisTime bounds one search of an analysis. The page then asks for the next.
+	maxAnalysisTime = time.Hour
+)
 
-// Hint asks the config's own solver about the present game after its first ply moves.
-func (s *Session) Hint(ctx context.Context, ply int) (Analysis, error) {
-	analysis, _, err := s.analyse(ctx, ply, 0)
+// Replay returns the game that a line of moves gives on the present board.
+func (s *Session) Replay(line []sdk.Cell) (*rules.Game, error) {
+	snapshot, _ := s.Watch()
+	if snapshot == nil {
+		return nil, errors.New("there is no game yet")
+	}
+	game := snapshot.Game.After(0)
+	for _, c := range line {
+		if err := game.Replay(c); err != nil {
+			return nil, err
+		}
+	}
+	return game, nil
+}
+
+// Hint asks the config's own solver about the position after a line of moves.
+func (s *Session) Hint(ctx context.Context, line []sdk.Cell) (Analysis, error) {
+	analysis, _, err := s.ask(ctx, line, 0)
 	return analysis, err
 }
 
 // HeatMap is a quick [Session.Hint] that scores every point of interest. A solver that searches
 // scores only a few, so classic scores the rest.
-func (s *Session) HeatMap(ctx context.Context, ply int) (Analysis, error) {
-	analysis, pos, err := s.analyse(ctx, ply, heatMapTime)
+func (s *Session) HeatMap(ctx context.Context, line []sdk.Cell) (Analysis, error) {
+	analysis, pos, err := s.ask(ctx, line, heatMapTime)
 	if err == nil && analysis.Solver != classic.Part.Name {
 		analysis.Rest = slices.DeleteFunc(classic.New().Rank(pos, 0), func(c sdk.Move) bool {
 			return slices.ContainsFunc(analysis.Moves, func(m sdk.Move) bool { return slices.Equal(m.Cells, c.Cells) })
@@ -40,10 +65,10 @@ func (s *Session) HeatMap(ctx context.Context, ply int) (Analysis, error) {
 	return analysis, err
 }
 
-func (s *Session) analyse(ctx context.Context, ply int, budget time.Duration) (Analysis, *rules.Position, error) {
-	snapshot, _ := s.Watch()
-	if snapshot == nil || ply < 0 || ply > snapshot.Game.Len() {
-		return Analysis{}, nil, errors.New("the game has no such position")
+func (s *Session) ask(ctx context.Context, line []sdk.Cell, budget time.Duration) (Analysis, *rules.Position, error) {
+	game, err := s.Replay(line)
+	if err != nil {
+		return Analysis{}, nil, err
 	}
 	seat, err := s.ownSolver(ctx)
 	if err != nil {
@@ -52,7 +77,84 @@ func (s *Session) analyse(ctx context.Context, ply int, budget time.Duration) (A
 	if levels := s.cfg.Levels[seat.Solver]; len(levels) > 0 {
 		seat.Level = levels[len(levels)-1] // a weak opponent is a choice; a weak hint is not
 	}
-	pos := snapshot.Game.After(ply).Position()
-	moves, err := s.solve(ctx, seat, pos, sdk.Budget{Time: budget})
-	return Analysis{Solver: seat.Solver, Moves: moves}, pos, err
+	solver, err := s.solvers.get(ctx, seat)
+	if err != nil {
+		return Analysis{}, nil, err
+	}
+	moves, err := solver.Solve(ctx, game.Position().SDK(), sdk.Budget{Time: budget})
+	return Analysis{Solver: seat.Solver, Moves: moves}, game.Position(), err
+}
+
+// Analyse searches the position after a line of moves for so long. The engine remembers its searches,
+// so asking again with more time goes deeper.
+func (s *Session) Analyse(ctx context.Context, line []sdk.Cell, budget time.Duration) (Analysis, error) {
+	game, err := s.Replay(line)
+	if err != nil {
+		return Analysis{}, err
+	}
+	engine, err := s.analyst(ctx)
+	if err != nil {
+		return Analysis{}, err
+	}
+	moves, err := engine.Solve(ctx, game.Position().SDK(), sdk.Budget{Time: min(max(budget, 0), maxAnalysisTime)})
+	analysis := Analysis{Solver: engine.Info().Name, Moves: moves}
+	if len(moves) > 0 {
+		analysis.Chance = new(review.Chance(moves[0].Score))
+	}
+	return analysis, err
+}
+
+// analyst returns the engine for reviews and analysis. It is a process of its own, so that a long
+// search takes no time off the clock of a solver that plays.
+func (s *Session) analyst(ctx context.Context) (sdk.SolverClient, error) {
+	own, err := s.ownSolver(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s.solvers.mu.Lock()
+	defer s.solvers.mu.Unlock()
+	if s.solvers.analyst == nil {
+		s.solvers.analyst, err = review.OpenEngine(ctx, s.host, own.Solver)
+	}
+	return s.solvers.analyst, err
+}
+
+// Progress says how many positions of a review are done. The zero value is no review.
+type Progress struct {
+	Done  int `json:"done"`
+	Total int `json:"total"`
+}
+
+// Review goes through the present game, and adds what it finds to the game's notes. It ends early if
+// ctx does.
+func (s *Session) Review(ctx context.Context) error {
+	var (
+		live     liveMatch
+		reviewed match.Match
+	)
+	err := s.command(ctx, func(context.Context) error {
+		live, reviewed = s.current, s.current.State().Match
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	engine, err := s.analyst(ctx)
+	if err != nil {
+		return err
+	}
+	found, err := review.Run(ctx, engine, reviewed, reviewTime, func(done, total int) {
+		s.send(ctx, func(context.Context) { s.reviewing = Progress{done, total} })
+	})
+	s.send(context.WithoutCancel(ctx), func(context.Context) {
+		s.reviewing = Progress{}
+		if err == nil && s.current == live {
+			live.Amend(func(m *match.Match) {
+				if m.Number == reviewed.Number {
+					m.Notes = found.Annotate(m.Notes, reviewed.Game)
+				}
+			})
+		}
+	})
+	return err
 }

@@ -1,12 +1,15 @@
 package session
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"time"
 
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/referee"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
 	"github.com/gridpilot/gridpilot/sdk"
 )
@@ -30,9 +33,8 @@ func (s *Session) cancelMove() {
 // requestMove starts a search if a solver is to move, and cancels one whose position is gone. The
 // move is played on the goroutine of Run.
 func (s *Session) requestMove(ctx context.Context, state match.State) {
-	game := state.Game
-	seat, here := state.Spec.Seat(game.Side())
-	wanted := here && !seat.Human() && state.Number > 0 && !game.Result().Over() &&
+	game, role := state.Game, state.Turn().Role
+	wanted := state.Spec.Here(role) && !state.Spec.HumanHere(role) && state.Number > 0 && !state.Over() &&
 		(state.Link == nil || state.Link.Phase == match.Up || state.Link.Phase == match.Down)
 	if wanted && s.pending != nil && s.pending.game == game {
 		return
@@ -47,55 +49,62 @@ func (s *Session) requestMove(ctx context.Context, state match.State) {
 	// The seed depends on the place in the match alone, so that a resumed run plays the same.
 	random := rand.New(rand.NewPCG(s.setup.Seed, uint64(state.Number)<<16|uint64(game.Len())))
 	go func() {
-		cell, err := s.chooseMove(ctx, state, random)
+		steps, err := s.chooseSteps(ctx, state.Match, random)
 		s.send(ctx, func(context.Context) {
 			if s.pending != this {
 				return
 			}
 			s.cancelMove()
-			// A peer may have ended the game meanwhile, which is the one way for the move to fail.
 			s.failure = err
-			if err == nil && s.current.State().Game == game && s.current.Play(cell) == nil {
-				s.reporter.unsentMoves++
+			if err == nil && s.current.State().Game == game {
+				_ = s.play(role, steps...) // it fails only if the clock or the peer has just ended the game
 			}
 		})
 	}()
 }
 
-// chooseMove returns the solver's move, no sooner than the think delay allows.
-func (s *Session) chooseMove(ctx context.Context, state match.State, random *rand.Rand) (sdk.Cell, error) {
+// chooseSteps returns the solver's turn, no sooner than the think delay allows. Under a clock that
+// delay is no longer than the solver's time for the turn.
+func (s *Session) chooseSteps(ctx context.Context, m match.Match, random *rand.Rand) ([]match.Step, error) {
 	setup, err := s.host.Setup(ctx)
 	if err != nil {
-		return sdk.Cell{}, err
+		return nil, err
 	}
-	pos, budget := state.Game.Position(), sdk.Budget{Seed: random.Uint64()}
-	var pause sdk.Span
-	if other, _ := state.Spec.Seat(pos.Side.Other()); setup.Think != nil {
-		pause = *setup.Think
-	} else if other.Human() {
-		pause = humanThinkDelay
+	role, seed := m.Turn().Role, random.Uint64()
+	var span sdk.Span
+	if setup.Think != nil {
+		span = *setup.Think
+	} else if m.Spec.Seat(role.Other()).Human() {
+		span = humanThinkDelay
 	}
-	ready := time.After(pause.Pick(random))
+	pause := span.Pick(random)
+	ready := time.After(min(pause, cmp.Or(m.MoveTime(time.Now()), pause)))
 
-	seat, _ := state.Spec.Seat(pos.Side)
-	moves, err := s.solve(ctx, seat, pos, budget)
+	solver, err := s.solvers.get(ctx, m.Spec.Seat(role))
 	if err != nil {
-		return sdk.Cell{}, err
+		return nil, err
 	}
-	if len(moves) == 0 || len(moves[0].Cells) != 1 || pos.Board.Check(moves[0].Cells[0], pos.Side) != nil {
-		return sdk.Cell{}, fmt.Errorf("the solver %v gave no legal move", seat)
+	steps, err := referee.Ask(ctx, solver, m, seed)
+	if errors.Is(err, referee.ErrIllegal) {
+		err = fmt.Errorf("the solver %v gave %w", m.Spec.Seat(role), err)
+	}
+	if err != nil {
+		return nil, err
 	}
 	select {
 	case <-ready:
 	case <-ctx.Done():
 	}
-	return moves[0].Cells[0], ctx.Err()
+	return steps, ctx.Err()
 }
 
-func (s *Session) solve(ctx context.Context, seat match.Seat, pos *rules.Position, budget sdk.Budget) ([]sdk.Move, error) {
-	solver, err := s.solvers.get(ctx, seat)
-	if err != nil {
-		return nil, err
+// declineOffer answers a peer's offer for a solver, which plays every game out.
+func (s *Session) declineOffer(state match.State) {
+	switch {
+	case !state.Offer.Stands() || state.Link == nil || state.Link.Phase != match.Up:
+		s.declined = nil
+	case !state.Spec.HasHuman() && s.declined != state.Game:
+		s.declined = state.Game
+		_ = s.current.Do(match.Player, referee.Action{Verb: referee.Decline}) // it fails only if the offer has just lapsed
 	}
-	return solver.Solve(ctx, pos.SDK(), budget)
 }

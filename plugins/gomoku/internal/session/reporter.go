@@ -20,51 +20,83 @@ type reporter struct {
 	// games lists the finished games of the run. Those of the present match begin at earlier.
 	games   []match.Played
 	earlier int
-	// restored says that the earlier games came from before a restart of the plugin, so that
-	// the present match may list some of them again.
-	restored bool
+	// past says how many of the earlier games each match gave, so that one which is resumed is not
+	// listed twice.
+	past []pastMatch
+	// recovering says that the games came from before a restart of the plugin, and end with some of
+	// the present match's.
+	recovering bool
 	// unsentMoves counts the moves made here that the host has not heard of.
 	unsentMoves int
 
-	// score is over the games of the present match.
-	score report.Score
 	// unsent says that the host's list of games is out of date, as the throttle has held it back.
 	unsent   bool
 	throttle report.Throttle
 
 	// The rest is what the host has been told of the present match.
-	started, joined bool
-	folder, status  string
-	shown           *rules.Game
+	started, joined       bool
+	folder, status, lacks string
+	shown                 *rules.Game
+}
+
+type pastMatch struct {
+	folder string
+	games  int
 }
 
 // restore takes over the games that were listed before the plugin was restarted.
-func (r *reporter) restore(games []match.Played) { r.games, r.restored = games, true }
+func (r *reporter) restore(games []match.Played, sameMatch bool) {
+	r.games, r.recovering = games, sameMatch
+}
 
-func (r *reporter) newMatch() { r.earlier, r.started, r.joined = len(r.games), false, false }
+func (r *reporter) newMatch() {
+	r.past = append(r.past, pastMatch{r.folder, len(r.games) - r.earlier})
+	r.earlier, r.started, r.joined, r.lacks = len(r.games), false, false, ""
+}
+
+// dropListed takes the games of a match that is taken up again off the earlier ones.
+func (r *reporter) dropListed(state match.State) {
+	if r.recovering {
+		n := min(len(r.games), len(state.Finished))
+		for !slices.EqualFunc(r.games[len(r.games)-n:], state.Finished[:n], func(a, b match.Played) bool { return slices.Equal(a.Moves, b.Moves) }) {
+			n--
+		}
+		r.past, r.recovering = []pastMatch{{"", len(r.games) - n}, {state.Folder, n}}, false
+	}
+	first := 0
+	for i, past := range r.past {
+		if past.folder == state.Folder && past.folder != "" {
+			r.games, r.earlier = slices.Delete(r.games, first, first+past.games), r.earlier-past.games
+			r.past[i].games = 0
+		}
+		first += r.past[i].games
+	}
+}
 
 // update shows, says and counts what has changed since the last call. Its error may be the host's
 // report of a limit.
 func (r *reporter) update(ctx context.Context, state match.State) error {
-	if r.restored && len(state.Finished) > 0 {
-		if i := slices.IndexFunc(r.games, func(g match.Played) bool { return slices.Equal(g.Moves, state.Finished[0].Moves) }); i >= 0 {
-			r.earlier = i
-		}
+	resumed := !r.started || state.Folder != r.folder
+	if resumed {
+		r.dropListed(state)
 	}
-	r.restored = false
-
 	var messages []string
 	known := len(r.games)
-	if !r.started || known != r.earlier+len(state.Finished) {
-		r.games, r.score = append(r.games[:r.earlier], state.Finished...), report.ScoreOf(state.Finished)
-		r.unsent = true
+	if resumed || known != r.earlier+len(state.Finished) {
+		r.games, r.unsent = append(r.games[:r.earlier], state.Finished...), true
 	}
-	justEnded := r.started && len(r.games) > known
+	justEnded := r.started && len(r.games) > known && state.Over()
 	if !r.started {
 		messages = startMessages(state)
 	}
 	if !r.joined && state.Link != nil && state.Link.Phase == match.Up {
 		r.joined, messages = true, append(messages, "connected: "+describePlayers(state))
+	}
+	if state.Link != nil && state.Link.Lacks != r.lacks {
+		r.lacks = state.Link.Lacks
+		if r.lacks != "" {
+			messages = append(messages, "turned a player away: their program lacks "+r.lacks)
+		}
 	}
 	var errs []error
 	if len(messages) > 0 {
@@ -75,7 +107,7 @@ func (r *reporter) update(ctx context.Context, state match.State) error {
 		errs = append(errs, r.host.Show(ctx, report.View(state.Game.Position(), status)))
 	}
 	tally := sdk.Tally{Moves: r.unsentMoves}
-	if state.Folder != r.folder || r.unsent && r.throttle.Allow(len(r.games)) {
+	if resumed || r.unsent && r.throttle.Allow(len(r.games)) {
 		tally.Details, r.unsent = report.NewDetails(r.games, state.Folder), false
 	}
 	r.started, r.folder, r.unsentMoves = true, state.Folder, 0
@@ -111,7 +143,7 @@ func startMessages(state match.State) []string {
 	case match.Local:
 		messages = append(messages, describePlayers(state))
 	case match.Server:
-		messages = append(messages, fmt.Sprintf("%v, %dx%[2]d; the other player connects to %s", spec.Rule, spec.Size, strings.Join(state.Link.Addresses, " or ")))
+		messages = append(messages, fmt.Sprintf("%v; the other player connects to %s", spec.Terms, strings.Join(state.Link.Addresses, " or ")))
 	case match.Client:
 		messages = append(messages, "connecting to "+spec.Address)
 	}
@@ -122,8 +154,11 @@ func startMessages(state match.State) []string {
 }
 
 func describePlayers(state match.State) string {
-	rec := state.Spec.Record(state.Game)
-	return fmt.Sprintf("%v, %dx%[2]d; black: %s, white: %s", state.Spec.Rule, state.Spec.Size, rec.Black, rec.White)
+	first, second := state.Spec.Seat(state.RoleOf(rules.Black)), state.Spec.Seat(state.RoleOf(rules.White))
+	if state.Turn().Opening() {
+		return fmt.Sprintf("%v; %v opens, and %v chooses", state.Spec.Terms, first, second)
+	}
+	return fmt.Sprintf("%v; black: %v, white: %v", state.Spec.Terms, first, second)
 }
 
 func status(state match.State) string {
@@ -135,10 +170,11 @@ func status(state match.State) string {
 			return "the link is down; waiting until " + link.Deadline.Format("15:04:05")
 		}
 	}
-	game := state.Game
-	switch result := game.Result(); {
+	game, turn := state.Game, state.Turn()
+	switch result, seat := game.Result(), state.Spec.Seat(turn.Role); {
+	case !result.Over() && turn.Choices != nil:
+		return fmt.Sprintf("%v to choose a colour", seat)
 	case !result.Over():
-		seat, _ := state.Spec.Seat(game.Side())
 		return fmt.Sprintf("move %d: %v (%v) to play", game.Len()+1, game.Side(), seat)
 	case result.Winner == rules.None:
 		return "a draw"

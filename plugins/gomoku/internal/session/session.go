@@ -8,16 +8,14 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"time"
 
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/peer"
-	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/report"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/referee"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
 	"github.com/gridpilot/gridpilot/sdk"
 )
-
-// Human is the name that a config gives a seat for a person.
-const Human = "human"
 
 // Config is what a run begins with.
 type Config struct {
@@ -26,10 +24,10 @@ type Config struct {
 	// Player and Opponent are solver sections, or are named "human" or "solver".
 	Player, Opponent sdk.SolverSection
 	// Opening, if set, is where the first local game starts.
-	Opening *rules.Game
+	Opening *match.Match
 	// Games is the number to play, and 0 is no limit. Nil is one, or no limit if a person is here.
 	Games *int
-	// ResumeLocal takes up the last unfinished local game.
+	// ResumeLocal takes up the last local match.
 	ResumeLocal bool
 	Link        peer.Options
 	// Levels lists the levels of the solvers that have them, the weakest first.
@@ -39,23 +37,23 @@ type Config struct {
 // A Snapshot is the session at one moment. Nothing that it points to changes afterwards.
 type Snapshot struct {
 	match.State
-	Score    report.Score
-	Thinking bool
-	Choices  []SolverChoice
-	// Resumable is an interrupted game that can be resumed, if there is one.
-	Resumable *Resumable
+	Thinking  bool
+	Reviewing Progress
+	Solvers   []SolverChoice
+	// Resumable lists the saved matches that can be taken up, the latest first.
+	Resumable []Resumable
 	// LinkEnding says why a match over the network has ended.
 	LinkEnding *peer.Ending
-	// Over says that the run has ended, and that this is the last snapshot.
-	Over bool
+	// Last says that the run has ended, and that this is the last snapshot.
+	Last bool
 }
 
-// A liveMatch is a match in progress, local or over the network.
+// A liveMatch is a match in progress: a [referee.Referee], or a [peer.Match] that has one.
 type liveMatch interface {
 	State() match.State
-	Play(sdk.Cell) error
-	Resign(rules.Stone) error
-	Rematch() error
+	Do(match.Role, referee.Action) error
+	Amend(func(*match.Match))
+	Tick()
 	Close()
 }
 
@@ -73,12 +71,17 @@ type Session struct {
 	// attended says that a person plays here, or has used the page. Such a run waits for them.
 	attended bool
 	// fromPage says that the page started the present match, so that the run outlives it.
-	fromPage  bool
-	quit      bool
-	failure   error
-	resumable *Resumable
-	pending   *pendingMove
-	reporter  reporter
+	fromPage bool
+	// linkClosed says that the present match's link has ended, and been cleared up.
+	linkClosed bool
+	quit       bool
+	failure    error
+	resumable  []Resumable
+	reviewing  Progress
+	// declined is the game as it was when a solver last declined an offer.
+	declined *rules.Game
+	pending  *pendingMove
+	reporter reporter
 
 	mu       sync.Mutex
 	snapshot *Snapshot
@@ -91,7 +94,7 @@ func New(host sdk.Host, cfg Config) *Session {
 		host: host, cfg: cfg, reporter: reporter{host: host},
 		solvers: solverPool{
 			host: host, levels: cfg.Levels,
-			sections: map[match.Seat]sdk.SolverSection{}, open: map[match.Seat]sdk.SolverClient{},
+			sections: map[string]sdk.SolverSection{}, open: map[match.Seat]sdk.SolverClient{},
 		},
 		requests: make(chan func(context.Context)), done: make(chan struct{}), next: make(chan struct{}),
 	}
@@ -114,8 +117,8 @@ func (s *Session) Run(ctx context.Context) (sdk.Outcome, error) {
 	defer func() {
 		s.cancelMove()
 		s.reporter.flush(ctx)
-		s.publish(s.current.State(), true)
 		s.current.Close()
+		s.publish(s.current.State(), true)
 	}()
 	for {
 		if outcome, err := s.step(ctx); outcome != nil || err != nil {
@@ -125,7 +128,13 @@ func (s *Session) Run(ctx context.Context) (sdk.Outcome, error) {
 		if remote, ok := s.current.(*peer.Match); ok {
 			linkChanged = remote.Changed()
 		}
+		var tick <-chan time.Time
+		if due, ok := referee.NextTick(s.current.State().Match); ok && !s.linkClosed {
+			tick = time.After(time.Until(due))
+		}
 		select {
+		case <-tick:
+			s.current.Tick()
 		case <-ctx.Done():
 			return sdk.Outcome{}, ctx.Err()
 		case <-linkChanged:
@@ -145,28 +154,31 @@ func (s *Session) step(ctx context.Context) (*sdk.Outcome, error) {
 		return nil, err
 	}
 	limit := s.gameLimit()
-	enough := state.Settled && limit > 0 && len(s.reporter.games) >= limit
+	enough := state.Settled() && limit > 0 && len(s.reporter.games) >= limit
 	remote, online := s.current.(*peer.Match)
 	switch {
 	case s.quit && (!online || ending != nil):
 		return &sdk.Outcome{End: sdk.Stopped, Reason: "the player quit"}, nil
 	case enough && (!online || ending != nil):
-		return &sdk.Outcome{End: sdk.Finished, Reason: report.ScoreOf(s.reporter.games).String()}, nil
+		return &sdk.Outcome{End: sdk.Finished, Reason: match.ScoreOf(s.reporter.games).String()}, nil
 	case ending != nil:
-		remote.Close()
-		if !s.fromPage || ending.Kind == peer.Lost {
+		if !s.fromPage {
 			return outcomeOf(ending, state)
+		}
+		if !s.linkClosed {
+			remote.Close()
+			s.linkClosed, state = true, remote.State()
+			s.listResumable()
 		}
 	case online && (enough || s.quit):
 		if state.Link.Phase != match.Leaving {
 			remote.Leave()
 		}
-	case state.Settled && s.cfg.Games != nil && !state.Spec.HumanHere(rules.Black) && !state.Spec.HumanHere(rules.White):
-		if !online || !state.Link.WeOffer {
-			_ = s.current.Rematch() // it fails only if the peer has just ended the match
-			return s.step(ctx)
-		}
+	case state.Settled() && s.cfg.Games != nil && !state.Spec.HasHuman() && !state.Again:
+		_ = s.current.Do(match.Player, referee.Action{Verb: referee.Rematch}) // it fails only if the peer has just ended the match
+		return s.step(ctx)
 	}
+	s.declineOffer(state)
 	s.requestMove(ctx, state)
 	s.publish(state, false)
 	return nil, nil
@@ -205,10 +217,10 @@ func outcomeOf(ending *peer.Ending, state match.State) (*sdk.Outcome, error) {
 }
 
 // publish replaces the snapshot, and wakes those who watch it.
-func (s *Session) publish(state match.State, over bool) {
+func (s *Session) publish(state match.State, last bool) {
 	snapshot := &Snapshot{
-		State: state, Score: s.reporter.score, Thinking: s.pending != nil,
-		Choices: s.solvers.list(), Resumable: s.resumable, LinkEnding: s.linkEnding(), Over: over,
+		State: state, Thinking: s.pending != nil, Reviewing: s.reviewing,
+		Solvers: s.solvers.list(), Resumable: s.resumable, LinkEnding: s.linkEnding(), Last: last,
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -15,6 +15,8 @@ import (
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/classic"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/peer"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/record"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/referee"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/report"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
 	"github.com/gridpilot/gridpilot/sdk"
@@ -39,7 +41,7 @@ func newHost(solvers ...sdk.Solver) *sdktest.Host {
 
 func config(player, opponent string) Config {
 	return Config{
-		Spec:   match.Spec{Mode: match.Local, Size: size},
+		Spec:   match.Spec{Mode: match.Local, Terms: match.Terms{Size: size}},
 		Player: sdk.UseSolver(player), Opponent: sdk.UseSolver(opponent),
 		Link: peer.Options{Grace: time.Minute, Timeout: time.Minute},
 	}
@@ -95,7 +97,7 @@ func (f *fixture) await(what string, condition func(*Snapshot) bool) *Snapshot {
 // awaitMoves waits for the game to be a move string.
 func (f *fixture) awaitMoves(moves string) *Snapshot {
 	f.t.Helper()
-	return f.await("the game was "+moves, func(s *Snapshot) bool { return s.Spec.Record(s.Game).MoveString() == moves })
+	return f.await("the game was "+moves, func(s *Snapshot) bool { return s.Record().MoveString() == moves })
 }
 
 func (f *fixture) must(err error) {
@@ -113,8 +115,20 @@ func (f *fixture) refuses(err error, want string) {
 }
 
 func (f *fixture) play(ply int, point string) error {
-	c, _ := rules.ParsePoint(point, size)
-	return f.Play(f.t.Context(), ply, c)
+	step, _ := match.ParseStep(point, size)
+	return f.Play(f.t.Context(), ply, step)
+}
+
+func (f *fixture) do(verb referee.Verb) error { return f.Do(f.t.Context(), referee.Action{Verb: verb}) }
+
+// open opens a record as the page does.
+func (f *fixture) open(text string, rule rules.Rule) {
+	f.t.Helper()
+	rec, _, err := record.Parse([]byte(text), record.Options{Rule: rule, Size: size})
+	f.must(err)
+	m, _, err := match.FromRecord(rec)
+	f.must(err)
+	f.must(f.Open(f.t.Context(), m))
 }
 
 func (f *fixture) wantEnd(end sdk.End, reason string) {
@@ -152,38 +166,38 @@ func TestSolversPlayTheirGamesWithSidesInTurn(t *testing.T) {
 
 func TestAPersonPlaysUndoesResignsAndQuits(t *testing.T) {
 	host, ctx := newHost(), t.Context()
-	f := start(t, host, config(Human, "solver"))
+	f := start(t, host, config(match.Human, "solver"))
 	f.must(f.play(0, "e5"))
 	f.awaitMoves("e5a9")
 	f.refuses(f.play(0, "e6"), "not your turn")
 	f.refuses(f.play(2, "a9"), "taken")
-	f.refuses(f.Rematch(ctx), "not over")
-	f.must(f.Undo(ctx))
+	f.refuses(f.do(referee.Rematch), "not over")
+	f.must(f.do(referee.Undo))
 	f.awaitMoves("")
-	f.must(f.Redo(ctx))
+	f.must(f.do(referee.Redo))
 	f.awaitMoves("e5a9")
-	f.must(f.Resign(ctx))
-	f.must(f.Rematch(ctx))
-	if s := f.awaitMoves("a9"); s.Number != 2 || s.Spec.Side != rules.White || s.Score != (report.Score{Lost: 1}) {
+	f.must(f.do(referee.Resign))
+	f.must(f.do(referee.Rematch))
+	if s := f.awaitMoves("a9"); s.Number != 2 || s.Spec.Side != rules.White || s.Score() != (match.Score{Lost: 1}) {
 		t.Errorf("the rematch is %+v", s)
 	}
 	f.must(f.Quit(ctx))
 	f.wantEnd(sdk.Stopped, "quit")
-	f.refuses(f.Undo(ctx), "has ended")
-	if s, _ := f.Watch(); !s.Over || len(listed(t, host)) != 1 || host.Record().Moves != 3 {
+	f.refuses(f.do(referee.Undo), "has ended")
+	if s, _ := f.Watch(); !s.Last || len(listed(t, host)) != 1 || host.Record().Moves != 3 {
 		t.Errorf("the last snapshot is %+v, and the host got %+v", s, host.Record())
 	}
 }
 
 func TestUndoingAResultTakesItOffTheSummary(t *testing.T) {
 	host := newHost()
-	f := start(t, host, config(Human, Human))
-	f.must(f.Resign(t.Context()))
-	f.await("the result", func(s *Snapshot) bool { return s.Settled })
-	f.must(f.Undo(t.Context()))
-	s := f.await("the undo", func(s *Snapshot) bool { return !s.Settled })
-	if games := listed(t, host); len(games) != 0 || s.Score != (report.Score{}) {
-		t.Errorf("the summary lists %+v, and the score is %v", games, s.Score)
+	f := start(t, host, config(match.Human, match.Human))
+	f.must(f.do(referee.Resign))
+	f.await("the result", func(s *Snapshot) bool { return s.Settled() })
+	f.must(f.do(referee.Undo))
+	s := f.await("the undo", func(s *Snapshot) bool { return !s.Settled() })
+	if games := listed(t, host); len(games) != 0 || s.Score() != (match.Score{}) {
+		t.Errorf("the summary lists %+v, and the score is %v", games, s.Score())
 	}
 }
 
@@ -194,12 +208,12 @@ func TestUndoCancelsTheSearch(t *testing.T) {
 		<-ctx.Done()
 		close(cancelled)
 		return firstFree.Solve(ctx, pos, b)
-	}}), config(Human, "solver"))
+	}}), config(match.Human, "solver"))
 	f.must(f.play(0, "e5"))
 	<-asked
 	f.await("the search", func(s *Snapshot) bool { return s.Thinking })
 	f.refuses(f.play(1, "e6"), "not your turn")
-	f.must(f.Undo(t.Context()))
+	f.must(f.do(referee.Undo))
 	<-cancelled
 	f.must(f.Quit(t.Context()))
 	f.wantEnd(sdk.Stopped, "quit")
@@ -215,23 +229,22 @@ func TestAnIllegalAnswerEndsTheRun(t *testing.T) {
 }
 
 func TestThePageStartsAndLoadsMatches(t *testing.T) {
-	f, ctx := start(t, newHost(), config(Human, "solver")), t.Context()
-	spec := match.Spec{Mode: match.Local, Rule: rules.Renju, Size: size, Side: rules.White, Opponent: match.Seat{Solver: "missing"}}
+	f, ctx := start(t, newHost(), config(match.Human, "solver")), t.Context()
+	spec := match.Spec{Mode: match.Local, Terms: match.Terms{Rule: rules.Renju, Size: size}, Side: rules.White, Opponent: match.Seat{Solver: "missing"}}
 	f.refuses(f.Start(ctx, spec), "no solver")
 	spec.Opponent.Solver = "classic"
 	f.must(f.Start(ctx, spec))
-	if s := f.awaitMoves("e5"); s.Spec != spec || len(s.Choices) != 2 {
+	if s := f.awaitMoves("e5"); s.Spec != spec || len(s.Solvers) != 2 {
 		t.Errorf("the new match is %+v", s)
 	}
-	game, _ := rules.NewGame(rules.Standard, size, sdk.Cell{}, sdk.Cell{X: 1})
-	f.must(f.Load(ctx, game))
+	f.open("a9b9", rules.Standard)
 	if s := f.awaitMoves("a9b9"); s.Thinking || s.Spec.Side != rules.Black || s.Spec.Rule != rules.Standard {
 		t.Errorf("the person did not get the next move of the record: %+v", s)
 	}
 }
 
 func TestAnInterruptedGameIsOfferedAndResumed(t *testing.T) {
-	cfg := config(Human, "solver")
+	cfg := config(match.Human, "solver")
 	cfg.Link.Store = autosave.Store{Dir: t.TempDir()}
 	f := start(t, newHost(), cfg)
 	f.must(f.play(0, "e5"))
@@ -239,10 +252,11 @@ func TestAnInterruptedGameIsOfferedAndResumed(t *testing.T) {
 	f.interrupt()
 
 	f = start(t, newHost(), cfg)
-	if offer := f.awaitMoves("").Resumable; offer == nil || offer.Moves != 2 {
-		t.Fatalf("the offer is %+v", offer)
+	offers := f.awaitMoves("").Resumable
+	if len(offers) != 1 || offers[0].Moves != 2 {
+		t.Fatalf("the offers are %+v", offers)
 	}
-	f.must(f.Resume(t.Context()))
+	f.must(f.Resume(t.Context(), offers[0].Name))
 	f.must(f.play(2, "e6"))
 	f.awaitMoves("e5a9e6b9")
 	f.interrupt()
@@ -252,18 +266,18 @@ func TestAnInterruptedGameIsOfferedAndResumed(t *testing.T) {
 }
 
 func TestHintAndHeatMap(t *testing.T) {
-	f, ctx := start(t, newHost(), config(Human, Human)), t.Context()
+	f, ctx := start(t, newHost(), config(match.Human, match.Human)), t.Context()
 	f.must(f.play(0, "a9"))
 	f.must(f.play(1, "e5"))
-	f.awaitMoves("a9e5")
+	line := f.awaitMoves("a9e5").Game.Moves()
 	for ply, want := range []sdk.Cell{{}, {X: 1}} {
-		if hint, err := f.Hint(ctx, ply); err != nil || hint.Solver != "first" || hint.Moves[0].Cells[0] != want {
+		if hint, err := f.Hint(ctx, line[:ply]); err != nil || hint.Solver != "first" || hint.Moves[0].Cells[0] != want {
 			t.Errorf("after %d moves the hint is %+v: %v", ply, hint, err)
 		}
 	}
-	_, err := f.Hint(ctx, 3)
-	f.refuses(err, "no such position")
-	heat, err := f.HeatMap(ctx, 2)
+	_, err := f.Hint(ctx, append(line, line[0]))
+	f.refuses(err, "taken")
+	heat, err := f.HeatMap(ctx, line)
 	if err != nil || len(heat.Rest) == 0 || slices.ContainsFunc(heat.Rest, func(m sdk.Move) bool { return m.Cells[0] == heat.Moves[0].Cells[0] }) {
 		t.Errorf("the heat map is %+v: %v", heat, err)
 	}
@@ -288,14 +302,26 @@ func TestSolversPlayOverTheNetworkAndPart(t *testing.T) {
 }
 
 func TestANetworkGameCannotBeEditedOrReplaced(t *testing.T) {
-	s, c := connect(t, config(Human, ""), config(Human, ""))
+	s, c := connect(t, config(match.Human, ""), config(match.Human, ""))
 	s.must(s.play(0, "e5"))
 	c.awaitMoves("e5")
-	s.refuses(s.Undo(t.Context()), "over the network")
-	c.refuses(c.Start(t.Context(), match.Spec{Mode: match.Local, Size: size}), "leave the network game")
+	s.refuses(s.do(referee.Undo), "over the network")
+	c.refuses(c.Start(t.Context(), match.Spec{Mode: match.Local, Terms: match.Terms{Size: size}}), "leave the network game")
 	c.must(c.Quit(t.Context()))
 	c.wantEnd(sdk.Stopped, "quit")
 	s.wantEnd(sdk.LostPeer, "left in the middle")
+}
+
+func TestASolverDeclinesAnOffer(t *testing.T) {
+	for human := range 2 {
+		configs := []Config{config("solver", ""), config("solver", "")}
+		configs[human] = config(match.Human, "")
+		s, c := connect(t, configs[0], configs[1])
+		f := []*fixture{s, c}[human]
+		f.await("its turn", func(s *Snapshot) bool { return s.Number > 0 && s.Turn().Role == match.Player })
+		f.must(f.Do(t.Context(), referee.Action{Verb: referee.Offer, Offer: match.Draw}))
+		f.await("the answer", func(s *Snapshot) bool { return s.Offer.Declined })
+	}
 }
 
 // A meteredHost counts the games that the tallies list, over all tallies.
@@ -314,11 +340,11 @@ func (h *meteredHost) Count(ctx context.Context, tally sdk.Tally) error {
 func TestALongRunSendsEachGameAFewTimes(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const games = 300
-		host, ctx := &meteredHost{Host: newHost()}, t.Context()
-		f := start(t, host, config(Human, Human))
+		host := &meteredHost{Host: newHost()}
+		f := start(t, host, config(match.Human, match.Human))
 		resign := func(n int) {
 			for range n {
-				f.must(errors.Join(f.Resign(ctx), f.Rematch(ctx)))
+				f.must(errors.Join(f.do(referee.Resign), f.do(referee.Rematch)))
 			}
 		}
 		resign(games)

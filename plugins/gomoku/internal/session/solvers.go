@@ -28,47 +28,62 @@ type solverPool struct {
 	// installed is set before the first match.
 	installed []string
 
-	mu       sync.Mutex
-	sections map[match.Seat]sdk.SolverSection
-	open     map[match.Seat]sdk.SolverClient
-	choices  []SolverChoice
+	mu sync.Mutex
+	// configured lists the solvers of the config, whose sections are kept by their keys.
+	configured []SolverChoice
+	sections   map[string]sdk.SolverSection
+	open       map[match.Seat]sdk.SolverClient
+	analyst    sdk.SolverClient
 }
 
 // openConfigured returns the seat that a section of the config stands for, and opens its solver.
 func (p *solverPool) openConfigured(ctx context.Context, key string, section sdk.SolverSection) (match.Seat, error) {
 	switch section.Name() {
-	case Human:
+	case match.Human:
 		return match.Seat{}, nil
 	case ownSection:
 		key, section = ownSection, sdk.SolverSection{}
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for seat := range p.sections {
-		if seat.Section == key {
-			return seat, nil
+	for _, choice := range p.configured {
+		if choice.Seat.Section == key {
+			return choice.Seat, nil
 		}
 	}
 	solver, err := p.host.OpenSolver(ctx, section, sdk.StandIn)
 	if err != nil {
 		return match.Seat{}, err
 	}
-	seat := match.Seat{Solver: solver.Info().Name, Section: key}
-	p.sections[seat], p.open[seat] = section, solver
-	choice := SolverChoice{Seat: seat, Levels: p.levels[seat.Solver]}
+	name := solver.Info().Name
+	choice := SolverChoice{Seat: match.Seat{Solver: name, Section: key}, Levels: p.levels[name]}
 	var settings struct{ Level string }
 	if choice.Levels != nil && json.Unmarshal(solver.Info().Settings, &settings) == nil {
 		choice.Seat.Level = settings.Level
 	}
-	p.choices = append(slices.Clip(p.choices), choice)
-	return seat, nil
+	p.configured, p.sections[key], p.open[choice.Seat] = append(slices.Clip(p.configured), choice), section, solver
+	return choice.Seat, nil
+}
+
+// find returns the seat here that stands for one from elsewhere: the same solver, of the same section
+// if there is one, at the same level if it has that.
+func (p *solverPool) find(seat match.Seat) (match.Seat, bool) {
+	choices := slices.DeleteFunc(p.list(), func(c SolverChoice) bool { return c.Seat.Solver != seat.Solver })
+	if len(choices) == 0 {
+		return match.Seat{}, false
+	}
+	best := choices[max(0, slices.IndexFunc(choices, func(c SolverChoice) bool { return c.Seat.Section == seat.Section }))]
+	if slices.Contains(best.Levels, seat.Level) {
+		best.Seat.Level = seat.Level
+	}
+	return best.Seat, true
 }
 
 // list lists the configured solvers, and then the installed ones that have other names.
 func (p *solverPool) list() []SolverChoice {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	choices := slices.Clone(p.choices)
+	choices := slices.Clone(p.configured)
 	for _, name := range p.installed {
 		if !slices.ContainsFunc(choices, func(c SolverChoice) bool { return c.Seat.Solver == name }) {
 			choices = append(choices, SolverChoice{Seat: match.Seat{Solver: name}, Levels: p.levels[name]})
@@ -85,9 +100,9 @@ func (p *solverPool) get(ctx context.Context, seat match.Seat) (sdk.SolverClient
 	if solver := p.open[seat]; solver != nil {
 		return solver, nil
 	}
-	section, ok := p.sections[match.Seat{Solver: seat.Solver, Section: seat.Section}]
-	if !ok {
-		section = sdk.UseSolver(seat.Solver)
+	section := sdk.UseSolver(seat.Solver)
+	if slices.ContainsFunc(p.configured, func(c SolverChoice) bool { return c.Seat.Solver == seat.Solver && c.Seat.Section == seat.Section }) {
+		section = p.sections[seat.Section]
 	}
 	if seat.Level != "" {
 		section = section.With("level", seat.Level)
@@ -105,7 +120,8 @@ func (p *solverPool) closeOthers(seats ...match.Seat) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for seat, solver := range p.open {
-		if _, configured := p.sections[seat]; !configured && !slices.Contains(seats, seat) {
+		configured := slices.ContainsFunc(p.configured, func(c SolverChoice) bool { return c.Seat == seat })
+		if !configured && !slices.Contains(seats, seat) {
 			_ = solver.Close() // nothing depends on it any more
 			delete(p.open, seat)
 		}

@@ -3,27 +3,15 @@ package session
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"time"
 
-	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/autosave"
-	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/local"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/peer"
-	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/report"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/referee"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
 	"github.com/gridpilot/gridpilot/sdk"
 )
-
-// A Resumable is an interrupted local game that a person played in.
-type Resumable struct {
-	Moves int       `json:"moves"`
-	When  time.Time `json:"when"`
-
-	folder string
-}
 
 // begin opens the config's solvers and starts the first match.
 func (s *Session) begin(ctx context.Context) (err error) {
@@ -42,72 +30,116 @@ func (s *Session) begin(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	s.attended = hasHuman(spec)
+	s.attended = spec.HasHuman()
 	if s.attended {
 		if _, err := s.ownSolver(ctx); err != nil {
 			return err
 		}
 	}
-	if s.setup.Restarts > 0 {
-		if carried, err := s.recoverMatch(ctx, spec); carried || err != nil {
-			return err
-		}
+	if resumed, err := s.resumeAtStart(ctx, spec); resumed || err != nil {
+		return err
 	}
-	if spec.Mode == match.Local && s.cfg.ResumeLocal {
-		if save := s.cfg.Link.Store.Claim(func(save *autosave.Save) bool { return interrupted(save, s.attended) }); save != nil {
-			spec.Side = save.Info.Spec.Side
-			return s.startLocal(ctx, local.New(spec, save.Game, save))
-		}
+	if s.cfg.Opening == nil {
+		return s.start(ctx, spec)
 	}
-	if game := s.cfg.Opening; game != nil {
-		spec.Side = cmp.Or(spec.Side, sideToContinue(spec, game))
-		return s.startLocal(ctx, local.New(spec, game, s.cfg.Link.Store.New(spec)))
+	// The config's own seats hold if it names a side, or has no person to look at the record.
+	m := *s.cfg.Opening
+	if spec.Side != rules.None || !s.attended {
+		m.Unseated = true
 	}
-	return s.start(ctx, spec, s.cfg.Link)
+	return s.open(ctx, m, spec)
 }
 
 func (s *Session) ownSolver(ctx context.Context) (match.Seat, error) {
 	return s.solvers.openConfigured(ctx, ownSection, sdk.UseSolver(ownSection))
 }
 
-// recoverMatch takes up the match that this run was playing before the plugin was restarted, and
-// reports whether there was one.
-func (s *Session) recoverMatch(ctx context.Context, configured match.Spec) (bool, error) {
-	var before report.Details
-	if len(s.setup.Details) > 0 {
-		if err := json.Unmarshal(s.setup.Details, &before); err != nil {
-			return false, fmt.Errorf("reading the summary so far: %w", err)
+// Start begins a new match. Its solvers must be among the snapshot's choices.
+func (s *Session) Start(ctx context.Context, spec match.Spec) error {
+	return s.switchMatch(ctx, func(run context.Context) error {
+		for _, seat := range []match.Seat{spec.Player, spec.Opponent} {
+			if known, ok := s.solvers.find(seat); !seat.Human() && (!ok || known.Section != seat.Section) {
+				return fmt.Errorf("there is no solver %.40q", seat.Solver)
+			}
+		}
+		if err := s.start(run, spec); err != nil {
+			return err
+		}
+		s.current.Amend(func(m *match.Match) { m.Attended = true })
+		return nil
+	})
+}
+
+// Open begins a local match at one that [match.FromRecord] has read.
+func (s *Session) Open(ctx context.Context, m match.Match) error {
+	return s.switchMatch(ctx, func(run context.Context) error {
+		was := s.current.State().Spec
+		spec := match.Spec{Mode: match.Local, Player: was.Player}
+		if was.Mode == match.Local {
+			spec.Opponent = was.Opponent
+		}
+		if !spec.HasHuman() { // so that no solver adds to a record before it has been seen
+			spec.Player = match.Seat{}
+		}
+		return s.open(run, m, spec)
+	})
+}
+
+// switchMatch runs a command that replaces the match.
+func (s *Session) switchMatch(ctx context.Context, f func(run context.Context) error) error {
+	return s.command(ctx, func(run context.Context) error {
+		if remote, ok := s.current.(*peer.Match); ok && remote.Ending() == nil {
+			if remote.State().Link.Phase != match.Waiting {
+				return errors.New("leave the network game first")
+			}
+			remote.Close() // the next match may need its port
+			s.fromPage = true
+		}
+		err := f(run)
+		s.fromPage = s.fromPage || err == nil
+		return err
+	})
+}
+
+// open starts a local match from a record, and saves it. The record's seats hold if a person has one:
+// a peer's goes to a person, and a solver that is not here gives way to the config's. Otherwise the
+// seats and the clock are those of spec.
+func (s *Session) open(ctx context.Context, m match.Match, spec match.Spec) error {
+	if m.Spec.Mode.Online() && m.Spec.HasHuman() {
+		m.Spec.Opponent = match.Seat{}
+	}
+	if m.Unseated || !m.Spec.HasHuman() {
+		names := m.Record()
+		spec.Rule, spec.Size, spec.Swap2 = m.Spec.Rule, m.Spec.Size, false
+		spec.Side = cmp.Or(spec.Side, sideToContinue(spec, m.Game))
+		m = match.Match{
+			Spec: spec, Number: 1, Game: m.Game, Clock: spec.Clock.Full(), Unseated: s.attended,
+			Shown: m.Shown, Black: names.Black, White: names.White, Date: m.Date, Notes: m.Notes,
 		}
 	}
-	s.reporter.restore(before.Games)
-	save := s.cfg.Link.Store.Claim(func(save *autosave.Save) bool {
-		return save.Is(before.Autosave) && save.Number > 0 && !save.Info.Closed
-	})
-	if save == nil {
-		return false, nil
+	for _, seat := range []*match.Seat{&m.Spec.Player, &m.Spec.Opponent} {
+		if seat.Human() {
+			continue
+		}
+		known, ok := s.solvers.find(*seat)
+		if !ok {
+			var err error
+			if known, err = s.ownSolver(ctx); err != nil {
+				return err
+			}
+		}
+		*seat = known
 	}
-	spec := save.Info.Spec
-	if spec.Mode == match.Local {
-		return true, s.startLocal(ctx, local.New(spec, save.Game, save))
+	m.Spec.Mode, m.Opened, m.Attended = match.Local, s.attended, s.attended
+	m.Offer, m.Takebacks, m.Resigning, m.Agreed, m.Again = match.Offer{}, 0, false, false, false
+	if err := s.startLocal(ctx, referee.New(m, s.cfg.Link.Store.New(m.Spec))); err != nil {
+		return err
 	}
-	save.Release() // for the match to claim
-	opts := s.cfg.Link
-	opts.Resume, s.fromPage = true, spec.Mode != configured.Mode
-	return true, s.start(ctx, spec, opts)
+	s.current.Amend(func(*match.Match) {})
+	return nil
 }
 
-// hasHuman reports whether a person plays at this machine. The spec need not have a side yet.
-func hasHuman(spec match.Spec) bool {
-	return spec.Player.Human() || spec.Mode == match.Local && spec.Opponent.Human()
-}
-
-// interrupted reports whether a save is an unfinished local game, with or without a person as
-// byHuman says. A game of one stone does not count, as a solver plays that unasked.
-func interrupted(s *autosave.Save, byHuman bool) bool {
-	return s.Info.Spec.Mode == match.Local && s.Unfinished() && s.Game.Len() > 1 && hasHuman(s.Info.Spec) == byHuman
-}
-
-// sideToContinue returns the player's side in a loaded game: a person gets the next move, so
+// sideToContinue returns the player's side in a game of others: a person gets the next move, so
 // that no solver adds to a record before they have seen it.
 func sideToContinue(spec match.Spec, game *rules.Game) rules.Stone {
 	switch {
@@ -119,21 +151,21 @@ func sideToContinue(spec match.Spec, game *rules.Game) rules.Stone {
 	return game.Side().Other()
 }
 
-// start replaces the present match with a new one. If it fails, the present one goes on.
-func (s *Session) start(ctx context.Context, spec match.Spec, link peer.Options) error {
-	switch spec.Mode {
-	case match.Local:
-		game, err := rules.NewGame(spec.Rule, spec.Size)
+// start replaces the present match with a new one. If it fails, the present one stays.
+func (s *Session) start(ctx context.Context, spec match.Spec) error {
+	switch {
+	case spec.Mode == match.Local:
+		spec.Side, spec.Address, spec.Secret = cmp.Or(spec.Side, rules.Black), "", ""
+		m, err := match.New(spec)
 		if err != nil {
 			return err
 		}
-		spec.Side = cmp.Or(spec.Side, rules.Black)
-		return s.startLocal(ctx, local.New(spec, game, link.Store.New(spec)))
-	case match.Server, match.Client:
-		if err := s.openSolvers(ctx, spec.Player); err != nil {
+		return s.startLocal(ctx, referee.New(m, s.cfg.Link.Store.New(spec)))
+	case spec.Mode.Online():
+		if err := s.openSolvers(ctx, spec); err != nil {
 			return err
 		}
-		remote, err := peer.Start(ctx, s.host, spec, link)
+		remote, err := peer.Start(ctx, s.host, spec, s.cfg.Link)
 		if err != nil {
 			return err
 		}
@@ -143,45 +175,36 @@ func (s *Session) start(ctx context.Context, spec match.Spec, link peer.Options)
 	return errors.New("the mode is not local, server or client")
 }
 
-// startLocal makes m the present match. If its solvers cannot be opened, it closes m instead.
-func (s *Session) startLocal(ctx context.Context, m *local.Match) error {
-	spec := m.State().Spec
-	if err := s.openSolvers(ctx, spec.Player, spec.Opponent); err != nil {
-		m.Close()
+// startLocal makes r's match the present one. If its solvers cannot be opened, it closes r instead.
+func (s *Session) startLocal(ctx context.Context, r *referee.Referee) error {
+	if err := s.openSolvers(ctx, r.Match().Spec); err != nil {
+		r.Close()
 		return err
 	}
-	s.replace(m)
+	s.replace(r)
 	return nil
 }
 
-func (s *Session) openSolvers(ctx context.Context, seats ...match.Seat) error {
-	for _, seat := range seats {
-		if seat.Human() {
-			continue
-		}
-		if _, err := s.solvers.get(ctx, seat); err != nil {
-			return err
+func (s *Session) openSolvers(ctx context.Context, spec match.Spec) error {
+	for _, role := range []match.Role{match.Player, match.Opponent} {
+		if seat := spec.Seat(role); spec.Here(role) && !seat.Human() {
+			if _, err := s.solvers.get(ctx, seat); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-// replace closes the present match, makes next the present one, and looks for a game to offer for
-// resuming.
+// replace closes the present match, and makes next the present one.
 func (s *Session) replace(next liveMatch) {
 	s.cancelMove()
 	if s.current != nil {
 		s.current.Close()
 	}
-	s.current, s.resumable = next, nil
+	s.current, s.linkClosed = next, false
 	s.reporter.newMatch()
 	spec := next.State().Spec
 	s.solvers.closeOthers(spec.Player, spec.Opponent)
-	if spec.Mode != match.Local || !s.attended {
-		return
-	}
-	if save := s.cfg.Link.Store.Claim(func(save *autosave.Save) bool { return interrupted(save, true) }); save != nil {
-		s.resumable = &Resumable{Moves: save.Game.Len(), When: save.Touched, folder: save.Folder()}
-		save.Release()
-	}
+	s.listResumable()
 }

@@ -17,10 +17,16 @@ import (
 
 // Option is the position's key, and Name is its value. Name is also the term that counts the stones
 // of an answer, which stand in its line.
-const Option, Name = "opening", "swap2"
+const (
+	Option = "opening"
+	Name   = "swap2"
+)
 
 // The opener places First stones, and the other side may add to them up to Second.
-const First, Second = 3, 5
+const (
+	First  = 3
+	Second = 5
+)
 
 // Due reports whether a turn of the opening can begin with so many stones on the board.
 func Due(stones int) bool { return stones == 0 || stones == First || stones == Second }

@@ -14,9 +14,11 @@ import (
 	"net/http"
 	"path"
 	"strconv"
+	"time"
 
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/record"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/referee"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/session"
 	"github.com/gridpilot/gridpilot/sdk"
 )
@@ -26,9 +28,14 @@ var assets embed.FS
 
 // A request holds the arguments of any call. Each reads the few that it needs.
 type request struct {
-	Ply  int        `json:"ply"`
-	Cell sdk.Cell   `json:"cell"`
-	Spec match.Spec `json:"spec"`
+	match.Step
+	Ply int `json:"ply"`
+	// Line is the moves to a position, and MS the time to search it.
+	Line  []sdk.Cell      `json:"line"`
+	MS    int32           `json:"ms"`
+	Spec  match.Spec      `json:"spec"`
+	Offer match.OfferKind `json:"offer"`
+	Name  string          `json:"name"`
 }
 
 // Handler serves the page of a session. It checks no credentials: package page does.
@@ -47,13 +54,7 @@ func Handler(s *session.Session) http.Handler {
 		_, games, _ := readRecord(r) // a fault is reported when the game is loaded
 		reply(w, map[string]int{"games": max(games, 1)}, nil)
 	})
-	mux.HandleFunc("POST /load", func(w http.ResponseWriter, r *http.Request) {
-		rec, _, err := readRecord(r)
-		if err == nil {
-			err = s.Load(r.Context(), rec.Game)
-		}
-		reply(w, nil, err)
-	})
+	mux.HandleFunc("POST /load", func(w http.ResponseWriter, r *http.Request) { reply(w, nil, load(s, r)) })
 	call := func(name string, f func(context.Context, request) (any, error)) {
 		mux.HandleFunc("POST /"+name, func(w http.ResponseWriter, r *http.Request) {
 			var req request
@@ -65,15 +66,29 @@ func Handler(s *session.Session) http.Handler {
 			reply(w, answer, err)
 		})
 	}
-	call("play", func(ctx context.Context, r request) (any, error) { return nil, s.Play(ctx, r.Ply, r.Cell) })
-	call("rewind", func(ctx context.Context, r request) (any, error) { return nil, s.Rewind(ctx, r.Ply) })
+	call("play", func(ctx context.Context, r request) (any, error) { return nil, s.Play(ctx, r.Ply, r.Step) })
 	call("start", func(ctx context.Context, r request) (any, error) { return nil, s.Start(ctx, r.Spec) })
-	call("hint", func(ctx context.Context, r request) (any, error) { return s.Hint(ctx, r.Ply) })
-	call("survey", func(ctx context.Context, r request) (any, error) { return s.HeatMap(ctx, r.Ply) })
-	for name, f := range map[string]func(context.Context) error{
-		"undo": s.Undo, "redo": s.Redo, "resign": s.Resign, "rematch": s.Rematch,
-		"resume": s.Resume, "leave": s.Leave, "quit": s.Quit,
+	call("resume", func(ctx context.Context, r request) (any, error) { return nil, s.Resume(ctx, r.Name) })
+	call("hint", func(ctx context.Context, r request) (any, error) { return s.Hint(ctx, r.Line) })
+	call("survey", func(ctx context.Context, r request) (any, error) { return s.HeatMap(ctx, r.Line) })
+	call("analyse", func(ctx context.Context, r request) (any, error) {
+		return s.Analyse(ctx, r.Line, time.Duration(r.MS)*time.Millisecond)
+	})
+	call("marks", func(_ context.Context, r request) (any, error) {
+		game, err := s.Replay(r.Line)
+		if err != nil {
+			return nil, err
+		}
+		return marksOf(game), nil
+	})
+	for _, verb := range []referee.Verb{
+		referee.Undo, referee.Redo, referee.Rewind, referee.Resign, referee.Rematch, referee.Offer, referee.Accept, referee.Decline,
 	} {
+		call(string(verb), func(ctx context.Context, r request) (any, error) {
+			return nil, s.Do(ctx, referee.Action{Verb: verb, Ply: r.Ply, Offer: r.Offer})
+		})
+	}
+	for name, f := range map[string]func(context.Context) error{"review": s.Review, "leave": s.Leave, "quit": s.Quit} {
 		call(name, func(ctx context.Context, _ request) (any, error) { return nil, f(ctx) })
 	}
 	return mux
@@ -86,6 +101,18 @@ func reply(w http.ResponseWriter, answer any, err error) {
 		answer = map[string]string{"error": err.Error()}
 	}
 	_ = json.NewEncoder(w).Encode(answer) // a page that has gone needs no answer
+}
+
+func load(s *session.Session, r *http.Request) error {
+	rec, _, err := readRecord(r)
+	if err != nil {
+		return err
+	}
+	m, _, err := match.FromRecord(rec)
+	if err != nil {
+		return err
+	}
+	return s.Open(r.Context(), m)
 }
 
 // readRecord takes a record as bytes, since only the parser can tell its encoding.
@@ -112,7 +139,7 @@ func stream(s *session.Session, w http.ResponseWriter, r *http.Request) {
 		if snapshot != nil {
 			data, _ := json.Marshal(newView(snapshot)) // no field can fail
 			_, err := fmt.Fprintf(w, "data: %s\n\n", data)
-			if err != nil || http.NewResponseController(w).Flush() != nil || snapshot.Over {
+			if err != nil || http.NewResponseController(w).Flush() != nil || snapshot.Last {
 				return
 			}
 		}

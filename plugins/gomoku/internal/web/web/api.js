@@ -6,7 +6,13 @@
  * @typedef {{solver?: string, section?: string, level?: string}} Seat A person if it is empty.
  * @typedef {{seat: Seat, levels?: string[]}} Choice
  * @typedef {{cells: Cell[], score: number, terms?: Record<string, number> | null, line?: Cell[]}} Move
- * @typedef {{solver: string, moves: Move[] | null, rest?: Move[]}} Analysis The rest is classic's.
+ * @typedef {{solver: string, moves: Move[] | null, rest?: Move[], chance?: number}} Analysis The rest is classic's.
+ * @typedef {"player" | "opponent"} Role
+ * @typedef {{role: Role, choices?: ("black" | "white" | "two")[], placing?: number}} Turn
+ * @typedef {{line?: Cell[], forbidden?: Cell[], decided: boolean}} Marks The line is the winning one.
+ * @typedef {{move: Cell, comment?: string, children?: Note[]}} Note
+ * @typedef {{from: number, positions: {black: number, better?: Cell[]}[], decisive: number}} Review
+ * @typedef {{name: string, mode: "local" | "server" | "client", address?: string, number: number, moves: number, when: string}} Resumable
  */
 
 /**
@@ -14,7 +20,9 @@
  * @property {string} mode
  * @property {string} rule
  * @property {number} size
- * @property {string} side The player's.
+ * @property {boolean} [swap2]
+ * @property {string} [clock]
+ * @property {string} side With which the player begins.
  * @property {Seat} player
  * @property {Seat} opponent
  * @property {string} [address]
@@ -26,28 +34,44 @@
  * @property {"waiting" | "up" | "down" | "leaving" | "closed"} phase
  * @property {string[]} addresses
  * @property {string} [deadline]
- * @property {boolean} weOffer
- * @property {boolean} theyOffer
+ * @property {boolean} theyAgain
+ * @property {string} [lacks]
  */
 
 /**
  * @typedef {object} State
  * @property {Spec} spec
  * @property {number} number Of the game, or 0 until a peer has joined.
- * @property {Cell[]} moves
- * @property {number} undone
+ * @property {{won: number, lost: number, drawn: number}} score The player's.
+ * @property {boolean} attended
+ * @property {Side} side The player's.
+ * @property {Cell[]} moves A pass is [-1, -1].
+ * @property {Turn} turn
+ * @property {Cell[]} [line]
+ * @property {Cell[]} [forbidden]
+ * @property {boolean} decided
  * @property {Side | ""} winner
  * @property {string} ending Empty while the game goes on.
  * @property {boolean} settled
- * @property {Cell[]} [line]
- * @property {Cell[]} [forbidden]
+ * @property {boolean} resigning
+ * @property {boolean} again The player has asked for a rematch.
  * @property {boolean} thinking
- * @property {{won: number, lost: number, drawn: number}} score The player's.
+ * @property {Record<Role, number>} [clocks] In milliseconds.
+ * @property {boolean} running
+ * @property {{kind: "draw" | "takeback", by: Role, declined?: boolean}} [offer]
+ * @property {Record<"undo" | "redo" | "draw" | "takeback", boolean>} can
+ * @property {Record<Side, string>} [names]
+ * @property {Cell[]} [shown] The line that an opened file was saved at.
+ * @property {Note} notes
+ * @property {Review} [review]
+ * @property {{done: number, total: number}} [reviewing]
  * @property {Choice[]} [choices]
- * @property {{moves: number, when: string}} [offer]
+ * @property {Resumable[]} [resumable]
  * @property {Link} [link]
- * @property {{kind: "parted" | "abandoned" | "lost" | "refused", reason: string}} [parting]
+ * @property {{kind: "parted" | "abandoned" | "lost" | "refused" | "dropped", reason: string}} [parting]
  * @property {{sgf: string, psq: string, moves: string}} records
+ * @property {string} folder
+ * @property {boolean} saved
  * @property {boolean} over The run has ended.
  */
 

@@ -1,8 +1,8 @@
 // Draws the board. The point x, y lies at x, y in the SVG's own units.
 
 /** @import {Analysis, Cell, Move, Side} from "./api.js" */
-import { find } from "./dom.js";
-import { sameCell, sideAt } from "./game.js";
+import { draw, find } from "./dom.js";
+import { isPass, sameCell, sideAt } from "./game.js";
 
 /**
  * @typedef {object} Scene
@@ -26,22 +26,10 @@ let size = 0;
 /** @type {Cell[]} */
 let stones = [];
 
-/**
- * @param {string} tag
- * @param {Record<string, string | number>} attributes
- * @param {...(Node | string)} children
- */
-function draw(tag, attributes, ...children) {
-  const shape = document.createElementNS(board.namespaceURI, tag);
-  for (const [name, value] of Object.entries(attributes)) shape.setAttribute(name, String(value));
-  shape.append(...children);
-  return shape;
-}
-
-/** @type {(cell: Cell, r: number, classes: string) => Element} */
+/** @type {(cell: Cell, r: number, classes: string) => SVGElement} */
 const disc = ([cx, cy], r, classes) => draw("circle", { cx, cy, r, class: classes });
 
-/** @type {(cell: Cell, text: string | number, classes: string) => Element} */
+/** @type {(cell: Cell, text: string | number, classes: string) => SVGElement} */
 const label = ([x, y], text, classes) => draw("text", { x, y, class: classes }, String(text));
 
 function drawLines() {
@@ -75,7 +63,7 @@ function drawStones(moves) {
   while (placed.children.length > kept) placed.lastElementChild?.remove();
   const landing = moves.length === kept + 1 ? "landing" : "";
   moves.slice(kept).forEach(([x, y], i) => {
-    placed.append(draw("g", {}, disc([x + 0.04, y + 0.07], 0.54, "shade"), disc([x, y], RADIUS, `stone ${sideAt(kept + i)} ${landing}`)));
+    placed.append(isPass([x, y]) ? draw("g", {}) : draw("g", {}, disc([x + 0.04, y + 0.07], 0.54, "shade"), disc([x, y], RADIUS, `stone ${sideAt(kept + i)} ${landing}`)));
   });
   stones = moves;
 }
@@ -122,8 +110,8 @@ export function drawBoard(scene) {
   marks.push(...line.map((cell) => disc(cell, RADIUS, "five")));
   if (line.length && !scene.numbers) marks.push(draw("path", { class: "five", d: `M${line[0]}L${line.at(-1)}` }));
   if (scene.numbers) {
-    marks.push(...moves.map((cell, i) => label(cell, i + 1, `number ${sideAt(i)} ${i === moves.length - 1 ? "latest" : ""}`)));
-  } else if (moves.length) {
+    marks.push(...moves.flatMap((cell, i) => isPass(cell) ? [] : label(cell, i + 1, `number ${sideAt(i)} ${i === moves.length - 1 ? "latest" : ""}`)));
+  } else if (moves.length && !isPass(moves[moves.length - 1])) {
     marks.push(disc(moves[moves.length - 1], 0.13, "dot"));
   }
   if (scene.hint) marks.push(...drawHint(scene.hint, moves.length));

@@ -1,13 +1,15 @@
 // The dialogs: a new game, opening and saving records, and asking before a step that is final.
 
-/** @import {Seat, Spec, State} from "./api.js" */
+/** @import {Cell, Seat, Spec, State} from "./api.js" */
 /** @import {Word} from "./words.js" */
 import { call } from "./api.js";
 import { element, find, input, select } from "./dom.js";
+import { describeSaved } from "./panel.js";
 import { name, say } from "./words.js";
 
 const RULES = /** @type {const} */ (["freestyle", "standard", "renju"]);
 const [MIN_SIZE, MAX_SIZE] = [5, 26];
+const MAX_RECORD_MIB = 2;
 
 /** @type {(seat: Seat) => string} */
 const seatName = ({ solver, level }) => (solver ? solver + (level ? ` · ${name(level)}` : "") : say("person"));
@@ -63,6 +65,20 @@ function offerSeats(id, { choices = [] }, present) {
   return () => seats[select(id).selectedIndex];
 }
 
+/**
+ * Fills in the settings of the last link, so that the same match can be set up again.
+ * @param {Spec} spec
+ */
+function offerLink({ mode, address = "", secret = "" }) {
+  input("new-secret").value = secret;
+  if (mode === "client") {
+    input("new-address").value = address;
+    return;
+  }
+  input("new-port").value = address.slice(address.lastIndexOf(":") + 1);
+  select("new-reach").value = address.startsWith("0.0.0.0:") ? "0.0.0.0" : "127.0.0.1";
+}
+
 /** @param {State} state */
 export function showNewGame(state) {
   const { spec } = state;
@@ -77,6 +93,9 @@ export function showNewGame(state) {
   mode.dispatchEvent(new Event("change"));
   offerBoards("new", spec);
   select("new-side").value = spec.side;
+  select("new-opening").value = spec.swap2 ? "swap2" : "";
+  input("new-clock").value = spec.clock ?? "";
+  if (spec.address) offerLink(spec);
   const player = offerSeats("new-player", state, spec.player);
   const opponent = offerSeats("new-opponent", state, state.link ? (state.choices?.[0].seat ?? {}) : spec.opponent);
 
@@ -84,6 +103,7 @@ export function showNewGame(state) {
     /** @type {Spec} */
     const chosen = {
       mode: mode.value, rule: select("new-rule").value, size: Number(select("new-size").value),
+      swap2: mode.value !== "client" && !!select("new-opening").value, clock: mode.value === "client" ? "" : input("new-clock").value,
       side: select("new-side").value, player: player(), opponent: mode.value === "local" ? opponent() : {},
     };
     if (mode.value !== "local") {
@@ -95,7 +115,8 @@ export function showNewGame(state) {
 }
 
 /** @param {State} state */
-export function showOpen({ spec }) {
+export function showOpen({ spec, resumable = [] }) {
+  const saved = select("open-saved");
   const [file, text, index] = [input("open-file"), find("#open-text", HTMLTextAreaElement), select("open-index")];
   /** @param {number} games */
   const offerGames = (games) => {
@@ -103,14 +124,19 @@ export function showOpen({ spec }) {
     index.parentElement?.toggleAttribute("hidden", games < 2);
   };
   file.value = text.value = "";
-  file.onchange = () => { text.value = ""; offerGames(1); };
-  text.oninput = () => { file.value = ""; offerGames(1); };
+  file.onchange = () => { text.value = saved.value = ""; offerGames(1); };
+  text.oninput = () => { file.value = saved.value = ""; offerGames(1); };
+  saved.onchange = () => { file.value = text.value = ""; offerGames(1); };
+  saved.replaceChildren(new Option(), ...resumable.map((match) => new Option(describeSaved(match), match.name)));
+  saved.parentElement?.toggleAttribute("hidden", !resumable.length);
   offerGames(1);
   offerBoards("open", spec);
 
   show("open-dialog", async () => {
+    if (saved.value) return call("resume", { name: saved.value });
     const query = new URLSearchParams({ rule: select("open-rule").value, size: select("open-size").value, index: index.value });
     const record = file.files?.[0] ?? new Blob([text.value]);
+    if (record.size > MAX_RECORD_MIB * 2 ** 20) throw new Error(say("tooLarge", MAX_RECORD_MIB));
     if (index.length === 1) {
       const { games } = await call(`count?${query}`, record);
       offerGames(games);
@@ -120,13 +146,19 @@ export function showOpen({ spec }) {
   });
 }
 
-/** @param {State} state */
-export function showSave({ records }) {
+/**
+ * @param {State} state
+ * @param {Cell[] | null} line The moves on the board, unless they are the game's latest.
+ */
+export function showSave(state, line) {
+  const place = line ? `GPSHOWN[${JSON.stringify(line).replaceAll("]", "\\]")}]` : "";
+  const records = { ...state.records, sgf: state.records.sgf.replace(/SZ\[\d+\]/, (size) => size + place) };
   const now = new Date();
   const stamp = new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace("T", "-").replace(":", "");
   for (const format of /** @type {const} */ (["sgf", "psq"])) {
     const link = find(`#save-${format}`, HTMLAnchorElement);
     link.href = `data:application/octet-stream,${encodeURIComponent(records[format])}`;
+    link.hidden = !records[format]; // .psq cannot hold a pass
     link.download = `gomoku-${stamp}.${format}`;
   }
   const text = find("#save-text", HTMLTextAreaElement);
@@ -144,4 +176,14 @@ export function ask(question, action) {
   element("ask-text").textContent = say(question);
   element("ask-yes").textContent = say(action);
   show("ask-dialog", () => call(action));
+}
+
+/**
+ * Says what quitting does to this match.
+ * @param {State} state
+ */
+export function askQuit({ link, number, saved, moves }) {
+  if (link && link.phase !== "closed" && number > 0) ask("askQuitLink", "quit");
+  else if (saved) ask("askQuitSaved", "quit");
+  else ask(moves.length ? "askQuitUnsaved" : "askQuit", "quit");
 }

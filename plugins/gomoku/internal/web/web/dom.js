@@ -30,3 +30,30 @@ export const select = (id) => find(`#${id}`, HTMLSelectElement);
 export function setText(target, text) {
   if (target.textContent !== text) target.textContent = text;
 }
+
+/**
+ * Fills a container with buttons. Those that stay are not replaced, so that none is lost under a click.
+ * @param {HTMLElement} container
+ * @param {{text: string, act: () => void}[]} buttons
+ */
+export function setButtons(container, buttons) {
+  while (container.children.length > buttons.length) container.lastElementChild?.remove();
+  buttons.forEach(({ text, act }, i) => {
+    const control = container.querySelectorAll("button")[i] ?? container.appendChild(document.createElement("button"));
+    setText(control, text);
+    control.onclick = act;
+  });
+}
+
+/**
+ * Makes an SVG element.
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {...(Node | string)} children
+ */
+export function draw(tag, attributes, ...children) {
+  const shape = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) shape.setAttribute(name, String(value));
+  shape.append(...children);
+  return shape;
+}

@@ -1,85 +1,101 @@
 // Joins the plugin's states and the person's input to the board and the panel.
 
-/** @import {Analysis, Cell, Move, State} from "./api.js" */
+/** @import {Cell, Move, State} from "./api.js" */
+/** @import {Prompt} from "./panel.js" */
+import { Advice } from "./advice.js";
 import { call, watch } from "./api.js";
 import { board, cellAt, drawBoard, drawCursor } from "./board.js";
-import { ask, showNewGame, showOpen, showSave } from "./dialogs.js";
+import { drawClocks } from "./clocks.js";
+import { ask, askQuit, showNewGame, showOpen, showSave } from "./dialogs.js";
 import { button, element, input, setText } from "./dom.js";
-import { humanHere, inPlay, pointName, sameCell, sideAt } from "./game.js";
+import { humanHere, inPlay, pointName, sameCell, sideAt, sideToAct } from "./game.js";
+import { drawHistory } from "./history.js";
 import { listenToKeys } from "./keyboard.js";
-import { describe, drawPanel, nextStep, remark } from "./panel.js";
+import { noteAt, startsWith, trackOf } from "./lines.js";
+import { describe, drawLink, drawPanel, nextStep, remark } from "./panel.js";
 import { playStone } from "./sound.js";
 import { say, translatePage } from "./words.js";
 
+/** The switches that are remembered, with their defaults. */
 const SWITCHES = { numbers: false, heatmap: false, sound: true, keyboard: true, twice: false };
 
 /** @type {State} */
 let state;
-/** How many moves are shown while the person looks back, and otherwise null. @type {number | null} */
-let review = null;
+let receivedAt = 0;
+/** The moves on the board while the person looks at another position than the latest. @type {Cell[] | null} */
+let line = null;
 /** @type {Cell | null} */
 let cursor = null;
 let byMouse = false;
 let cut = false;
 
 /** What belongs to the position that is shown, and goes with it. */
-let shown = freshPosition("");
+let shown = { key: "", problem: "", advice: new Advice([], draw, complain) };
 
-/** @param {string} key */
-function freshPosition(key) {
-  return {
-    key, problem: "", asked: new Set(), requests: new AbortController(),
-    /** @type {{hint?: Analysis, survey?: Analysis}} */
-    answers: {},
-  };
-}
-
-const ply = () => review ?? state.moves.length;
-/** @param {keyof typeof SWITCHES} id */
+const onBoard = () => line ?? state.moves;
+const ply = () => onBoard().length;
+const marks = () => (line ? shown.advice.answers.marks : state);
+/** @param {keyof typeof SWITCHES | "analysis"} id */
 const isOn = (id) => input(id).checked;
-const mayMove = () => review === null && !cut && inPlay(state) && humanHere(state, sideAt(ply()));
+const mayMove = () => !line && !cut && inPlay(state) && !state.turn.choices && humanHere(state, sideToAct(state));
 /** @type {(cells: Cell[] | undefined, cell: Cell | null) => boolean} */
 const among = (cells, cell) => !!cells?.some((c) => sameCell(c, cell));
 
 function draw() {
   const { spec } = state;
-  const moves = state.moves.slice(0, ply());
+  const moves = onBoard();
   const key = JSON.stringify([spec.rule, spec.size, moves, state.ending]);
   if (key !== shown.key) {
-    shown.requests.abort();
-    shown = freshPosition(key);
+    shown.advice.close();
+    shown = { key, problem: "", advice: new Advice(moves, draw, complain) };
   }
-  drawPanel(state, ply());
-  // While the computer thinks, the board is about to change and its solver has better to do.
-  if (isOn("heatmap") && !button("hint").disabled && (review !== null || !state.thinking)) analyse("survey");
+  askAboutPosition();
+  const { hint, survey, analysis } = shown.advice.answers;
+  drawPanel(state, line, follow);
+  drawHistory(state, moves, show);
+  drawTimes();
   drawBoard({
-    size: spec.size, moves, numbers: isOn("numbers"),
-    line: (review === null && state.line) || [], forbidden: (review === null && state.forbidden) || [],
-    survey: isOn("heatmap") ? shown.answers.survey : undefined, hint: shown.answers.hint?.moves?.[0],
+    size: spec.size, moves, numbers: isOn("numbers"), line: marks()?.line ?? [], forbidden: marks()?.forbidden ?? [],
+    survey: isOn("heatmap") ? survey : undefined, hint: (analysis ?? hint)?.moves?.[0],
   });
   drawAim();
+}
+
+function askAboutPosition() {
+  const { advice } = shown;
+  const alive = !state.over && !cut;
+  // While the computer thinks, the board is about to change and the processor has better to do.
+  const open = alive && !marks()?.decided && (!!line || !state.thinking);
+  if (alive && line) advice.ask("marks");
+  if (open && isOn("heatmap")) advice.ask("survey");
+  advice.analyse(open && isOn("analysis") && !state.reviewing);
+}
+
+function drawTimes() {
+  drawLink(state, cut);
+  drawClocks(state, cut ? 0 : performance.now() - receivedAt);
 }
 
 function drawAim() {
   const open = mayMove() && !among(state.moves, cursor) && !among(state.forbidden, cursor);
   board.classList.toggle("playable", open && !!cursor);
-  drawCursor(review === null && inPlay(state) ? cursor : null, sideAt(ply()), open);
-  const problem = cut ? say("cut") : shown.problem;
-  element("remark").classList.toggle("problem", !!problem);
-  setText(element("remark"), problem || opinion() || remark(state, ply()));
+  drawCursor(!line && inPlay(state) ? cursor : null, sideAt(ply()), open);
+  setText(element("problem"), cut ? say("cut") : shown.problem);
+  setText(element("remark"), cut ? "" : opinion() || remark(state, line));
 }
 
-/** Words the heat map under the crosshair, or else the hint. */
+/** Words the heat map under the crosshair, or else the analysis or the hint. */
 function opinion() {
-  const { hint, survey } = shown.answers;
-  /** @type {(word: "scored" | "advice", solver: string, move?: Move) => string | undefined} */
-  const tell = (word, solver, move) => move && say(word, solver, pointName(move.cells[0], state.spec.size), describe(move));
+  const { hint, survey, analysis } = shown.advice.answers;
+  /** @type {(word: "scored" | "advice" | "analysed", who: string, move?: Move) => string | undefined} */
+  const tell = (word, who, move) => move && say(word, who, pointName(move.cells[0], state.spec.size), describe(move));
   /** @param {Move[] | null} [moves] */
   const aimed = (moves) => (isOn("heatmap") ? moves?.find((m) => among(m.cells, cursor)) : undefined);
   const told = (survey && (tell("scored", survey.solver, aimed(survey.moves)) ?? tell("scored", "classic", aimed(survey.rest))))
+    ?? (analysis && tell("analysed", say("chance", say(sideAt(ply())), Math.round(100 * (analysis.chance ?? 0))), analysis.moves?.[0]))
     ?? (hint && tell("advice", hint.solver, hint.moves?.[0]));
   if (told) return told;
-  return shown.asked.has("hint") && !hint ? say("asking") : "";
+  return shown.advice.asked.has("hint") && !hint ? say("asking") : "";
 }
 
 /** @param {unknown} error */
@@ -88,17 +104,6 @@ function complain(error) {
     shown.problem = say("failed", error.message);
     draw();
   }
-}
-
-/** @param {"hint" | "survey"} kind */
-function analyse(kind) {
-  const { asked, answers, requests } = shown;
-  if (asked.has(kind)) return;
-  asked.add(kind);
-  call(kind, { ply: ply() }, requests.signal).then((answer) => {
-    answers[kind] = answer;
-    draw();
-  }, complain);
 }
 
 function place() {
@@ -111,28 +116,38 @@ function place() {
   call("play", { ply: ply(), cell: cursor }).catch(complain);
 }
 
-/** @param {number} to */
-function step(to) {
-  review = to < state.moves.length ? Math.max(to, 0) : null;
+/** @param {Cell[]} moves */
+function show(moves) {
+  line = moves.length === state.moves.length && startsWith(state.moves, moves) ? null : moves;
   draw();
 }
 
-/** @param {string} name */
-function act(name) {
-  call(name, { ply: ply() }).then(() => step(Infinity), complain);
+/** @param {number} to */
+const step = (to) => show(trackOf(state, onBoard()).slice(0, Math.max(to, 0)));
+
+/** @param {Omit<Prompt, "word">} [prompt] One with no call only goes back to the latest position. */
+async function follow({ call: name, args } = {}) {
+  try {
+    shown.problem = "";
+    if (name) await call(name, args);
+    show(state.moves);
+  } catch (error) {
+    complain(error);
+  }
 }
 
 /** @param {State} next */
 function receive(next) {
-  const before = state?.moves;
-  const continues = !!before && before.every((cell, i) => sameCell(cell, next.moves[i]));
+  const before = state;
+  const continues = !!before && before.number === next.number && startsWith(next.moves, before.moves);
+  const switched = !before || (!!before.folder && before.folder !== next.folder) || (!before.shown && !!next.shown);
   if (!before) listen();
-  if (!continues) review = null;
   if (cursor && Math.max(...cursor) >= next.spec.size) cursor = null;
-  [state, cut] = [next, false];
-  draw();
+  [state, cut, receivedAt] = [next, false, performance.now()];
+  const stays = continues && line && (startsWith(next.moves, line) || noteAt(next, line));
+  show((switched ? next.shown : stays && line) || next.moves);
   const count = next.moves.length;
-  if (continues && count > before.length) {
+  if (continues && count > before.moves.length) {
     setText(element("spoken"), say("played", say(sideAt(count - 1)), pointName(next.moves[count - 1], next.spec.size)));
     if (isOn("sound")) playStone();
   }
@@ -187,11 +202,13 @@ function listen() {
     },
   });
   const actions = {
-    undo: () => act("undo"), redo: () => act("redo"), next: () => act(nextStep(state, ply())?.call ?? ""),
-    hint: () => { analyse("hint"); draw(); },
-    first: () => step(0), back: () => step(ply() - 1), forward: () => step(ply() + 1), last: () => step(Infinity),
-    new: () => showNewGame(state), open: () => showOpen(state), save: () => showSave(state),
-    resign: () => ask("askResign", "resign"), leave: () => ask("askLeave", "leave"), quit: () => ask("askQuit", "quit"),
+    undo: () => follow({ call: "undo" }), redo: () => follow({ call: "redo" }), next: () => follow(nextStep(state, line)),
+    takeback: () => follow({ call: "offer", args: { offer: "takeback" } }), draw: () => follow({ call: "offer", args: { offer: "draw" } }),
+    hint: () => { shown.problem = ""; shown.advice.ask("hint"); draw(); },
+    review: () => call("review").catch(complain),
+    first: () => step(0), back: () => step(ply() - 1), forward: () => step(ply() + 1), last: () => show(state.moves),
+    new: () => showNewGame(state), open: () => showOpen(state), save: () => showSave(state, line),
+    resign: () => ask("askResign", "resign"), leave: () => ask("askLeave", "leave"), quit: () => askQuit(state),
   };
   for (const [id, action] of Object.entries(actions)) button(id).addEventListener("click", action);
   element("moves").addEventListener("click", ({ target }) => {
@@ -202,7 +219,8 @@ function listen() {
     if (detail > 0) board.focus({ preventScroll: true });
   }, { capture: true });
   for (const id of Object.keys(SWITCHES)) input(id).addEventListener("change", () => { saveSwitches(); draw(); });
-  setInterval(() => state.link?.phase === "down" && drawPanel(state, ply()), 1000);
+  input("analysis").addEventListener("change", draw);
+  setInterval(drawTimes, 100);
 }
 
 // A cookie, unlike local storage, is shared among ports, and each run has a port of its own.

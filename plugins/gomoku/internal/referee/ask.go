@@ -1,0 +1,56 @@
+package referee
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/swap2"
+	"github.com/gridpilot/gridpilot/sdk"
+)
+
+// ErrIllegal is wrapped by the error for a solver's answer that cannot be played.
+var ErrIllegal = errors.New("no legal move")
+
+// choiceBy is the choice that a solver makes by adding so many stones.
+var choiceBy = []match.Choice{match.TakeBlack, match.TakeWhite, match.PlaceTwo}
+
+// Ask returns a solver's legal steps for the present turn. Under a clock it gives the solver
+// [match.Match.MoveTime] in place of its own time.
+func Ask(ctx context.Context, solver sdk.Engine, m match.Match, seed uint64) ([]match.Step, error) {
+	pos, turn := m.Game.Position().SDK(), m.Turn()
+	opens := turn.Choices != nil || turn.Placing == swap2.First
+	if opens {
+		pos.Options[swap2.Option] = swap2.Name
+	}
+	moves, err := solver.Solve(ctx, pos, sdk.Budget{Time: m.MoveTime(time.Now()), Seed: seed})
+	if err != nil {
+		return nil, err
+	}
+	if len(moves) == 0 || len(moves[0].Cells) != 1 {
+		return nil, fmt.Errorf("%w: it did not answer with one point", ErrIllegal)
+	}
+	steps := match.Stones(moves[0].Cells...)
+	if opens {
+		steps = match.Stones(swap2.Stones(moves[0])...)
+	}
+	if turn.Choices != nil && len(steps) < len(choiceBy) {
+		steps = append([]match.Step{{Choice: choiceBy[len(steps)]}}, steps...)
+	}
+	if len(steps) == 0 {
+		return nil, fmt.Errorf("%w: it placed no stone", ErrIllegal)
+	}
+	m.Undone = nil // which could let a foul through
+	for _, step := range steps {
+		err := ErrOutOfTurn
+		if m.Turn().Role == turn.Role {
+			err = m.Apply(step)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%w: %w", ErrIllegal, err)
+		}
+	}
+	return steps, nil
+}
