@@ -7,7 +7,7 @@ display:
   window: "^Bovo$" # a regular expression for the title
 
 # The board and the marks are found at each start. A freshly started Bovo plays against itself;
-# the restart step ends that after some seconds, and pressing New in it first is surer.
+# the restart step ends that after some seconds.
 
 gomoku:
   mode: screen

@@ -10,6 +10,8 @@ gomoku:
   # opponent: {use: pbrain, engine: ./pbrain-rapfi, time: 50ms}
   rule: freestyle # or standard, renju
   size: 15
+  # opening: swap2 # the solvers make the openings
+  # clock: 10s+100ms
   games: 20 # each opening is played twice, with the colours swapped
   arena:
     parallel: 1 # games at a time; give each a core

@@ -9,6 +9,8 @@ gomoku:
   address: 127.0.0.1:7015
   # secret: a word that you both know
   player: human # or solver
-  rule: freestyle # the server's rule and size hold for both
+  rule: freestyle # the server's rule, size, opening and clock hold for both
   size: 15
+  # opening: swap2
+  # clock: 5m+3s
   grace: 2m # how long the other end may stay away

@@ -11,6 +11,8 @@ gomoku:
   side: black # black moves first
   rule: freestyle # or standard, renju
   size: 15
+  # opening: swap2   # one side places three stones, and the other chooses a colour
+  # clock: 5m+3s     # time for a game, and the gain with each move
   # load: game.sgf   # start from an SGF, .psq or move-string file
   # moves: h8 i9     # or from these moves
-  # resume: true     # or from the last unfinished game
+  # resume: true     # or from the last match
