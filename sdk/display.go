@@ -25,7 +25,7 @@ type Display struct {
 // A Screen is one opened display. Capture and pointer share one coordinate system, in pixels.
 // Its methods must be safe for concurrent use. It may also be a [Validator], a [Starter] or an
 // [io.Closer], and may have any of these abilities: [MonitorLister], [BufferCapturer],
-// [HitTester], [Focuser], [KeyWatcher], [Steerable] and [Scorekeeper].
+// [HitTester], [Focuser], [KeyWatcher], [RightClicker], [Steerable] and [Scorekeeper].
 //
 // An error that wraps [ErrAway] pauses the run. Any other ends it.
 type Screen interface {
@@ -111,6 +111,12 @@ type KeyWatcher interface {
 	// WatchKey returns a channel that receives whenever the chord is typed, in any window and
 	// whatever else is held down. ctx bounds only the call: the watch lasts until the screen closes.
 	WatchKey(ctx context.Context, chord string) (<-chan struct{}, error)
+}
+
+// A RightClicker is a [Screen] whose pointer has a second button.
+type RightClicker interface {
+	// RightClick presses and releases it where the pointer is.
+	RightClick(ctx context.Context) error
 }
 
 // A Steerable is a [Screen] that may be out of the person's sight or reach. The monitor page shows

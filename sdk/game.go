@@ -34,6 +34,12 @@ type Looks struct {
 	MinKinds, MaxKinds int
 	// Empty says that one kind is the bare board. It reads as [Empty].
 	Empty bool
+	// Faces says that cells are tiles that stay in place and turn over. They need no calibration,
+	// and kinds and Policy do not apply. A tile with a digit reads as '0' to '9'. Any other gets a
+	// letter for its look when that first shows: a small one if it is plain, and a capital if it
+	// bears a picture. One thing may get several letters, and it is for the game to name them. So
+	// that "gridpilot read" shows its names, [Referee.Prepare] is given the reading.
+	Faces bool
 	// Policy says which boards can be played on, and what counts as a new kind. By default it is
 	// [PlacedPieces] with Empty, and [FallingPieces] without.
 	Policy *Policy

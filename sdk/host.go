@@ -161,6 +161,9 @@ type Gesture struct {
 	Cells []Cell
 	// Drag holds the button down from the first cell to the last instead.
 	Drag bool
+	// Right clicks the cells with the right button, and rules out Drag. On a display that is no
+	// [RightClicker], Act clicks nothing and returns an error that wraps [errors.ErrUnsupported].
+	Right bool
 	// Pace multiplies the config's pointer delays: 3 is three times as slow. Zero means 1.
 	Pace float64
 }
@@ -205,6 +208,8 @@ type View struct {
 	Kinds []Kind
 	// Moves holds the chosen move, then the best alternatives.
 	Moves []Move
+	// Chances, from 0 to 1, are written on their cells of the monitor page, the high ones in red.
+	Chances map[Cell]float64
 	// Status is one line, such as "black to move".
 	Status string
 	// Done of Total is drawn as a progress bar, if Total is set.

@@ -59,7 +59,11 @@ func acted(reply *pb.Acted, err error) error {
 }
 
 func (h *hostClient) Act(ctx context.Context, g Gesture) error {
-	return acted(h.rpc.Act(ctx, &pb.Gesture{Cells: wire.Map(g.Cells, wire.FromPoint), Drag: g.Drag, Pace: g.Pace}))
+	call := h.rpc.Act
+	if g.Right {
+		call = h.rpc.RightClick
+	}
+	return acted(call(ctx, &pb.Gesture{Cells: wire.Map(g.Cells, wire.FromPoint), Drag: g.Drag, Pace: g.Pace}))
 }
 
 func (h *hostClient) Press(ctx context.Context, chord string) error {
@@ -75,9 +79,13 @@ func (h *hostClient) Show(ctx context.Context, view View) error {
 	if err != nil {
 		return err
 	}
+	var chances []*pb.Chance
+	for cell, chance := range view.Chances {
+		chances = append(chances, &pb.Chance{Cell: wire.FromPoint(cell), Chance: chance})
+	}
 	_, err = h.rpc.Show(ctx, &pb.View{
 		Grid: fromGrid(view.Grid), Layers: wire.MapValues[string](view.Layers, fromGrid), Kinds: wire.Map(view.Kinds, fromKind), Moves: moves,
-		Status: wire.Clean(view.Status), Done: int64(view.Done), Total: int64(view.Total),
+		Status: wire.Clean(view.Status), Done: int64(view.Done), Total: int64(view.Total), Chances: chances,
 	})
 	return err
 }

@@ -146,6 +146,10 @@ func (s *displayServer) Focus(ctx context.Context, window *pb.WindowId) (*pb.Emp
 	return &pb.Empty{}, withAbility(s, func(focuser Focuser) error { return focuser.Focus(ctx, window.GetId()) })
 }
 
+func (s *displayServer) RightClick(ctx context.Context, _ *pb.Empty) (*pb.Empty, error) {
+	return &pb.Empty{}, withAbility(s, func(clicker RightClicker) error { return clicker.RightClick(ctx) })
+}
+
 func (s *displayServer) Type(ctx context.Context, req *pb.TypeRequest) (*pb.Empty, error) {
 	return &pb.Empty{}, withAbility(s, func(screen Steerable) error { return screen.Type(ctx, req.GetText()) })
 }

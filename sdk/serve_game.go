@@ -23,7 +23,7 @@ func (g Game) describe() *pb.Part {
 		Role: pb.Role_ROLE_GAME, Name: g.Name, About: g.About, Solver: g.Solver, Standby: g.Standby, Demo: g.Demo, DemoFiles: contents(g.DemoFiles),
 		Looks: &pb.Looks{
 			MinSide: uint32(g.Looks.MinSide), MaxSide: uint32(g.Looks.MaxSide),
-			MinKinds: uint32(g.Looks.MinKinds), MaxKinds: uint32(g.Looks.MaxKinds), Empty: g.Looks.Empty, Policy: policy,
+			MinKinds: uint32(g.Looks.MinKinds), MaxKinds: uint32(g.Looks.MaxKinds), Empty: g.Looks.Empty, Faces: g.Looks.Faces, Policy: policy,
 		},
 	}
 }

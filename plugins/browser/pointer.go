@@ -24,6 +24,8 @@ type event struct {
 	kind input.DispatchMouseEventType
 	at   image.Point
 	down bool
+	// right says that the change is the right button's.
+	right bool
 	// inPlay says that it must be dropped if the tab is off limits by the time that it is sent.
 	inPlay bool
 	// sent is closed once the page has had it.
@@ -57,14 +59,14 @@ func (p *pointer) move(to image.Point) {
 }
 
 // button returns a channel that is closed once the page has had the change, or nil if there is none.
-func (p *pointer) button(at image.Point, down, inPlay bool) <-chan struct{} {
+func (p *pointer) button(at image.Point, down, right, inPlay bool) <-chan struct{} {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if down == p.down {
 		return nil
 	}
 	p.down = down
-	e := event{kind: input.DispatchMouseEventTypeMouseReleased, at: at, inPlay: inPlay}
+	e := event{kind: input.DispatchMouseEventTypeMouseReleased, at: at, right: right, inPlay: inPlay}
 	if down {
 		e.kind = input.DispatchMouseEventTypeMousePressed
 	}
@@ -122,11 +124,15 @@ func (p *pointer) send(ctx context.Context, e event) error {
 	moves := e.kind == input.DispatchMouseEventTypeMouseMoved
 	if !p.tab.session.Touch {
 		mouse := input.DispatchMouseEventParams{Type: e.kind, X: x, Y: y}
+		button, bit := input.MouseButtonLeft, int64(1)
+		if e.right {
+			button, bit = input.MouseButtonRight, 2
+		}
 		if e.down {
-			mouse.Button, mouse.Buttons, mouse.Force = input.MouseButtonLeft, 1, 0.5
+			mouse.Button, mouse.Buttons, mouse.Force = button, bit, 0.5
 		}
 		if !moves {
-			mouse.Button, mouse.ClickCount = input.MouseButtonLeft, 1
+			mouse.Button, mouse.ClickCount = button, 1
 		}
 		return do(ctx, p.tab, input.DispatchMouseEvent, mouse)
 	}

@@ -194,8 +194,21 @@ func (s *screen) MoveTo(ctx context.Context, p image.Point) error {
 	})
 }
 
-// Button returns from a release only when the page has had the whole gesture.
-func (s *screen) Button(ctx context.Context, down bool) error {
+func (s *screen) Button(ctx context.Context, down bool) error { return s.button(ctx, down, false) }
+
+// RightClick implements [sdk.RightClicker], unless the pointer is a finger.
+func (s *screen) RightClick(ctx context.Context) error {
+	if s.Settings.Touch {
+		return errors.ErrUnsupported
+	}
+	if err := s.button(ctx, true, true); err != nil {
+		return err
+	}
+	return s.button(context.WithoutCancel(ctx), false, true)
+}
+
+// button returns from a release only when the page has had the whole gesture.
+func (s *screen) button(ctx context.Context, down, right bool) error {
 	s.mu.Lock()
 	at, inPlay := s.at, s.inPlay
 	s.inPlay = inPlay && down
@@ -206,7 +219,7 @@ func (s *screen) Button(ctx context.Context, down bool) error {
 		} else if down {
 			t.session.played.Store(0)
 		}
-		sent := t.pointer.button(at, down, inPlay)
+		sent := t.pointer.button(at, down, right, inPlay)
 		for !down && sent != nil && t.page().dialog == nil { // a dialog holds up the page's answer
 			select {
 			case <-sent:

@@ -48,6 +48,7 @@ type Desktop interface {
 	sdk.HitTester
 	sdk.Focuser
 	sdk.KeyWatcher
+	sdk.RightClicker
 	io.Closer
 }
 
@@ -135,6 +136,8 @@ func (d *desktop) Button(ctx context.Context, down bool) error {
 		return err
 	})
 }
+
+func (d *desktop) RightClick(ctx context.Context) error { return d.do(ctx, driver.Conn.RightClick) }
 
 func (d *desktop) Press(ctx context.Context, text string) error {
 	c, err := chord.Parse(text)

@@ -61,6 +61,20 @@ func TestLeftHandedMouse(t *testing.T) {
 	click(t, d, pane, image.Pt(6, 6))
 }
 
+func TestRightClick(t *testing.T) {
+	x, d := start(t, xvfb.Options{Bare: true}, Options{})
+	pane := x.OpenPane(xvfb.PaneOptions{Content: image.Rect(0, 0, 99, 99)})
+	for i, mapping := range []string{"pointer = 1 2 3", "pointer = 3 2 1"} {
+		must(t, d.MoveTo(t.Context(), image.Pt(4, 4)))
+		x.Run("xmodmap", "-e", mapping)
+		must(t, d.RightClick(t.Context()))
+		testrig.Eventually(t, "the click", func() bool { return len(pane.Clicks()) > i })
+		if got := pane.Clicks()[i]; got != (xvfb.Click{At: image.Pt(4, 4), Button: 3}) {
+			t.Errorf("with %q the pane got %+v", mapping, got)
+		}
+	}
+}
+
 func TestPressFollowsTheLayout(t *testing.T) {
 	x, d := start(t, xvfb.Options{}, Options{})
 	pane := x.OpenPane(xvfb.PaneOptions{Title: "keys", Content: image.Rect(50, 50, 200, 200)})

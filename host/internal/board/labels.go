@@ -13,6 +13,9 @@ import (
 // FromLabels adds to what is known the truth of one picture: the position that it shows, with
 // any numbers as options. The place of the board is saved only if the config has none.
 func (c Calibrator) FromLabels(picture *image.RGBA, truth sdk.Position) (Match, Findings, error) {
+	if c.Looks.Faces {
+		return Match{}, Findings{}, problem.New("leave out --labels", "this game names its cells itself, so there is nothing to teach")
+	}
 	layout, err := c.placeLabels(picture, truth.Grid)
 	if err != nil {
 		return Match{}, Findings{}, err

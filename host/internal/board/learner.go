@@ -36,7 +36,7 @@ type learner struct {
 
 func newLearner(known Calibration, looks sdk.Looks) (l learner, err error) {
 	l = learner{looks: looks, typed: known.Palette}
-	if len(known.Palette) > 0 {
+	if len(known.Palette) > 0 || looks.Faces {
 		l.state = informed
 		l.reader, err = policy.NewReader(known.Palette, known.Model, looks)
 	}

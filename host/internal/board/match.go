@@ -57,7 +57,9 @@ type matcher struct {
 
 // want returns the grids that may be the board. Once the pieces of a full board are known, they
 // vouch for a level of any size.
-func (m matcher) want() want { return want{m.typed, m.model != nil && !m.learns && !m.looks.Empty} }
+func (m matcher) want() want {
+	return want{m.typed, m.looks.Faces || m.model != nil && !m.learns && !m.looks.Empty}
+}
 
 // at reads the board at a spot, exactly as that is given.
 func (m matcher) at(spot Spot) Match {

@@ -54,7 +54,9 @@ func (t *Tracker) relocate(ctx context.Context, view View) error {
 		return err
 	}
 	fresh := learnt || best.Layout != l.layout || t.last.Picture != nil && !sameWalls(best.Reading.Grid, t.last.Reading.Grid)
-	if fresh {
+	if fresh && t.options.Looks.Faces {
+		t.options.Log.Info(fmt.Sprintf("found a board of %v", best.Spot))
+	} else if fresh {
 		t.options.Log.Info(fmt.Sprintf("found %d kinds on a board of %v", len(best.Reader.Kinds()), best.Spot))
 	}
 	if fresh || t.last.Picture == nil { // its reader has seen what is around the board
@@ -128,6 +130,9 @@ func (l *locator) remnant(m Match, looks sdk.Looks) bool {
 	grid, old := m.Reading.Grid, l.rested
 	if len(grid.Pieces)-grid.Count(sdk.Wall) >= len(old.Pieces)-old.Count(sdk.Wall) {
 		return false
+	}
+	if looks.Faces {
+		return m.Reading.HasDigit() // a new game begins with none
 	}
 	region, pieces, same := l.layout.Region, 0, 0
 	for i, piece := range grid.Pieces {

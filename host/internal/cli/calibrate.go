@@ -162,6 +162,11 @@ func (c *calibrator) report(cfg *config.Config, match board.Match, looks string)
 			"separation": map[string]any{"grade": apart.Grade, "margin": apart.Margin, "closest": []string{apart.A, apart.B}},
 		})
 	}
+	if match.Reader.Model() == nil { // the game names its cells itself
+		c.console.Printf("Found a board of %v.", match.Spot)
+		c.console.Printf("Wrote %s. Next: gridpilot run %[1]s", cfg.Name())
+		return nil
+	}
 	c.console.Printf("Found %d kinds on a board of %v.", len(kinds), match.Spot)
 	c.console.Level(match.Reading.Grid, match.Reading.Layers, kinds)
 	if apart.A != "" {

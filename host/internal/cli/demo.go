@@ -17,10 +17,10 @@ import (
 func (a *app) demoCommand() *cobra.Command {
 	p := &player{app: a}
 	return p.addFlags(&cobra.Command{
-		Use:       "demo [match3|gomoku]",
+		Use:       "demo [match3|gomoku|minesweeper]",
 		Short:     "Play a short game with no config and no desktop",
 		Args:      cobra.MaximumNArgs(1),
-		ValidArgs: []string{"match3", "gomoku"},
+		ValidArgs: []string{"match3", "gomoku", "minesweeper"},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			folder, err := os.MkdirTemp("", "gridpilot-demo")
 			if err != nil {

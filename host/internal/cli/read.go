@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -41,10 +42,16 @@ func (a *app) readCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		seen := sdk.Board{Grid: frame.Reading.Grid, Layers: frame.Reading.Layers, Readouts: numbers}.Position()
+		if loader.Game.Looks.Faces {
+			if seen, err = named(ctx, loader, &frame, seen); err != nil {
+				return err
+			}
+		}
 		if err := annotate(annotated, frame.Picture, frame.Layout, frame.Reading.Reading, frame.Kinds); err != nil {
 			return err
 		}
-		return a.printReading(frame, numbers, loader.Config.ReadoutRegions().Names())
+		return a.printReading(frame, seen, numbers, loader.Config.ReadoutRegions().Names())
 	})
 	cmd.Flags().StringVar(&picture, "image", "", "read this `PNG` of the whole screen instead of the display")
 	cmd.Flags().StringVar(&annotated, "annotate", "", "write the board, with its grid and names drawn on it, to this `PNG`")
@@ -81,11 +88,26 @@ func (a *app) look(ctx context.Context, loader *plugin.Loader, picture string) (
 	return frame, numbers, err
 }
 
-func (a *app) printReading(frame board.Frame, numbers map[string]sdk.Readout, readouts []string) error {
+// named has the game name the cells of a frame, and returns its position. What the game refuses
+// stays as it was read, and is not at rest.
+func named(ctx context.Context, loader *plugin.Loader, frame *board.Frame, seen sdk.Position) (sdk.Position, error) {
+	game, err := loader.OpenGame(ctx)
+	if err != nil {
+		return seen, err
+	}
+	defer game.Kill()
+	if pos, refusal := game.Prepare(ctx, seen); refusal != nil {
+		frame.State, frame.Reading.Refusal = sdk.Unreadable, cmp.Or(frame.Reading.Refusal, refusal.Error())
+	} else if len(pos.Grid.Pieces) == len(seen.Grid.Pieces) {
+		seen, frame.Reading.Grid, frame.Kinds = pos, pos.Grid, nil
+	}
+	return seen, nil
+}
+
+func (a *app) printReading(frame board.Frame, seen sdk.Position, numbers map[string]sdk.Readout, readouts []string) error {
 	grid := frame.Reading.Grid
-	seen := sdk.Board{Grid: grid, Layers: frame.Reading.Layers, Readouts: numbers, Kinds: frame.Kinds}
 	out := reading{
-		Region: config.RegionOf(frame.Layout.Region), Position: seen.Position().String(), Readouts: map[string]*sdk.Readout{},
+		Region: config.RegionOf(frame.Layout.Region), Position: seen.String(), Readouts: map[string]*sdk.Readout{},
 		AtRest: frame.State == sdk.AtRest, Reason: frame.Reading.Refusal,
 	}
 	for _, name := range readouts {
@@ -99,7 +121,7 @@ func (a *app) printReading(frame board.Frame, numbers map[string]sdk.Readout, re
 	}
 	if !a.json {
 		a.console.Printf("%v", board.Spot{Layout: frame.Layout})
-		a.console.Level(grid, seen.Layers, frame.Kinds)
+		a.console.Level(grid, frame.Reading.Layers, frame.Kinds)
 		for _, name := range readouts {
 			if number := out.Readouts[name]; number != nil {
 				a.console.Printf("%s: %v", name, number)
@@ -113,6 +135,11 @@ func (a *app) printReading(frame board.Frame, numbers map[string]sdk.Readout, re
 		return nil
 	}
 	names := map[sdk.Piece]*string{}
+	for _, piece := range grid.Pieces {
+		if frame.Kinds == nil && piece != sdk.Unknown { // a game's own pieces are their names
+			names[piece] = new(string(rune(piece)))
+		}
+	}
 	for _, kind := range frame.Kinds {
 		names[kind.Piece] = &kind.Name
 	}

@@ -6,6 +6,7 @@ package display
 import (
 	"context"
 	"errors"
+	"fmt"
 	"image"
 	"io"
 
@@ -61,6 +62,18 @@ func WindowAt(ctx context.Context, screen sdk.Screen, windows Stack, p image.Poi
 		}
 	}
 	return windows.At(p).ID, nil
+}
+
+// RightClick clicks the right button, or fails with [errors.ErrUnsupported].
+func RightClick(ctx context.Context, screen sdk.Screen) error {
+	err := errors.ErrUnsupported
+	if clicker, ok := screen.(sdk.RightClicker); ok {
+		err = clicker.RightClick(ctx)
+	}
+	if errors.Is(err, errors.ErrUnsupported) {
+		return fmt.Errorf("this display has no right button: %w", errors.ErrUnsupported)
+	}
+	return err
 }
 
 // Shown returns the parts of r that lie on monitors.

@@ -5,6 +5,7 @@ import (
 	"image"
 	"time"
 
+	"github.com/gridpilot/gridpilot/host/internal/display"
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
@@ -165,6 +166,17 @@ func (s *Stroke) Click(allowed check, points ...image.Point) {
 	for _, p := range points {
 		s.pressAt(allowed, p)
 		s.letGo()
+	}
+}
+
+// RightClick is [Stroke.Click] with the right button. A screen without one gets no press at all.
+func (s *Stroke) RightClick(allowed check, points ...image.Point) {
+	for _, p := range points {
+		s.Move(p)
+		s.Pause(s.step)
+		s.Check(func(ctx context.Context) error { return allowed(ctx, p) })
+		s.act(func(ctx context.Context) error { return display.RightClick(ctx, s.pointer.screen) })
+		s.Pause(s.press)
 	}
 }
 

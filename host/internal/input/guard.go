@@ -91,9 +91,12 @@ func (g *Guard) Act(ctx context.Context, gesture sdk.Gesture) error {
 	}
 	defer g.tracker.Disturb()
 	return g.pointer.Do(ctx, gesture.Pace, func(s *Stroke) {
-		if gesture.Drag {
+		switch {
+		case gesture.Right:
+			s.RightClick(unmoved, points...)
+		case gesture.Drag:
 			s.Drag(unmoved, points...)
-		} else {
+		default:
 			s.Click(unmoved, points...)
 		}
 		if p, ok := parking(aimed, image.Rectangle{}); ok {

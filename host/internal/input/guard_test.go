@@ -59,6 +59,14 @@ func TestActClicksTheCellsAndParks(t *testing.T) {
 	})
 }
 
+func TestAScreenWithNoRightButtonGetsNoPress(t *testing.T) {
+	withGuard(t, "", func(t *testing.T, b guardRig) {
+		if err := b.Act(t.Context(), sdk.Gesture{Cells: swap.Cells, Right: true}); !errors.Is(err, errors.ErrUnsupported) || len(b.screen.Now().Presses) > 0 {
+			t.Errorf("%v, with presses at %v", err, b.screen.Now().Presses)
+		}
+	})
+}
+
 func TestFaultyGesturesAreRefusedWhole(t *testing.T) {
 	withGuard(t, "", func(t *testing.T, b guardRig) {
 		for _, g := range []sdk.Gesture{

@@ -2,6 +2,7 @@ package monitor
 
 import (
 	"image"
+	"slices"
 
 	"github.com/gridpilot/gridpilot/host/internal/board/policy"
 	"github.com/gridpilot/gridpilot/host/internal/config"
@@ -61,12 +62,14 @@ type state struct {
 	// Steerable says that the page may show the whole screen, and steer it.
 	Steerable bool `json:"steerable"`
 
-	Move     []sdk.Cell `json:"move"`
-	Choices  []sdk.Move `json:"choices"`
-	Solver   string     `json:"solver"`
-	Thought  float64    `json:"thought"`
-	Status   string     `json:"status"`
-	Progress [2]int     `json:"progress"`
+	Move    []sdk.Cell `json:"move"`
+	Choices []sdk.Move `json:"choices"`
+	// Chances holds a cell's x and y, and its chance.
+	Chances  [][3]float32 `json:"chances"`
+	Solver   string       `json:"solver"`
+	Thought  float64      `json:"thought"`
+	Status   string       `json:"status"`
+	Progress [2]int       `json:"progress"`
 
 	Moves    int                    `json:"moves"`
 	Misses   int                    `json:"misses"`
@@ -109,6 +112,11 @@ func (m snapshot) state() state {
 		}
 	}
 	s.Choices = append([]sdk.Move{}, s.Choices[:min(len(s.Choices), shownMoves)]...)
+	s.Chances = make([][3]float32, 0, len(m.view.Chances))
+	for cell, chance := range m.view.Chances {
+		s.Chances = append(s.Chances, [3]float32{float32(cell.X), float32(cell.Y), float32(chance)})
+	}
+	slices.SortFunc(s.Chances, func(a, b [3]float32) int { return slices.Compare(a[:], b[:]) })
 	for _, n := range m.offers {
 		s.Offers = append(s.Offers, kind{string(rune(sdk.Unknown)), n.Name, config.Hex(n.Color)})
 	}

@@ -20,9 +20,12 @@ type Separation struct {
 	Grade string
 }
 
-// Separation finds the two kinds that are most alike.
+// Separation finds the two kinds that are most alike. m may be nil.
 func (m *Model) Separation() Separation {
 	s := Separation{Grade: "good"}
+	if m == nil {
+		return s
+	}
 	e := m.classifier(3, 3, usualPitch)
 	for i, a := range m.kinds {
 		for _, b := range m.kinds[:i] {

@@ -819,6 +819,7 @@ type View struct {
 	Done          int64                  `protobuf:"varint,5,opt,name=done,proto3" json:"done,omitempty"`
 	Total         int64                  `protobuf:"varint,6,opt,name=total,proto3" json:"total,omitempty"`
 	Layers        map[string]*Grid       `protobuf:"bytes,7,rep,name=layers,proto3" json:"layers,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Chances       []*Chance              `protobuf:"bytes,8,rep,name=chances,proto3" json:"chances,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -902,6 +903,65 @@ func (x *View) GetLayers() map[string]*Grid {
 	return nil
 }
 
+func (x *View) GetChances() []*Chance {
+	if x != nil {
+		return x.Chances
+	}
+	return nil
+}
+
+type Chance struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Cell          *Point                 `protobuf:"bytes,1,opt,name=cell,proto3" json:"cell,omitempty"`
+	Chance        float64                `protobuf:"fixed64,2,opt,name=chance,proto3" json:"chance,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Chance) Reset() {
+	*x = Chance{}
+	mi := &file_gridpilot_v1_host_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Chance) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Chance) ProtoMessage() {}
+
+func (x *Chance) ProtoReflect() protoreflect.Message {
+	mi := &file_gridpilot_v1_host_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Chance.ProtoReflect.Descriptor instead.
+func (*Chance) Descriptor() ([]byte, []int) {
+	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *Chance) GetCell() *Point {
+	if x != nil {
+		return x.Cell
+	}
+	return nil
+}
+
+func (x *Chance) GetChance() float64 {
+	if x != nil {
+		return x.Chance
+	}
+	return 0
+}
+
 type Text struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Text          string                 `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
@@ -911,7 +971,7 @@ type Text struct {
 
 func (x *Text) Reset() {
 	*x = Text{}
-	mi := &file_gridpilot_v1_host_proto_msgTypes[13]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -923,7 +983,7 @@ func (x *Text) String() string {
 func (*Text) ProtoMessage() {}
 
 func (x *Text) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_host_proto_msgTypes[13]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -936,7 +996,7 @@ func (x *Text) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Text.ProtoReflect.Descriptor instead.
 func (*Text) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{13}
+	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Text) GetText() string {
@@ -960,7 +1020,7 @@ type Tally struct {
 
 func (x *Tally) Reset() {
 	*x = Tally{}
-	mi := &file_gridpilot_v1_host_proto_msgTypes[14]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -972,7 +1032,7 @@ func (x *Tally) String() string {
 func (*Tally) ProtoMessage() {}
 
 func (x *Tally) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_host_proto_msgTypes[14]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -985,7 +1045,7 @@ func (x *Tally) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Tally.ProtoReflect.Descriptor instead.
 func (*Tally) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{14}
+	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Tally) GetMoves() int64 {
@@ -1025,7 +1085,7 @@ type Memory struct {
 
 func (x *Memory) Reset() {
 	*x = Memory{}
-	mi := &file_gridpilot_v1_host_proto_msgTypes[15]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1037,7 +1097,7 @@ func (x *Memory) String() string {
 func (*Memory) ProtoMessage() {}
 
 func (x *Memory) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpilot_v1_host_proto_msgTypes[15]
+	mi := &file_gridpilot_v1_host_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1050,7 +1110,7 @@ func (x *Memory) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Memory.ProtoReflect.Descriptor instead.
 func (*Memory) Descriptor() ([]byte, []int) {
-	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{15}
+	return file_gridpilot_v1_host_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Memory) GetJson() []byte {
@@ -1125,7 +1185,7 @@ const file_gridpilot_v1_host_proto_rawDesc = "" +
 	"AskRequest\x12.\n" +
 	"\x06solver\x18\x01 \x01(\v2\x16.gridpilot.v1.SolverIdR\x06solver\x122\n" +
 	"\bposition\x18\x02 \x01(\v2\x16.gridpilot.v1.PositionR\bposition\x12,\n" +
-	"\x06budget\x18\x03 \x01(\v2\x14.gridpilot.v1.BudgetR\x06budget\"\xcc\x02\n" +
+	"\x06budget\x18\x03 \x01(\v2\x14.gridpilot.v1.BudgetR\x06budget\"\xfc\x02\n" +
 	"\x04View\x12&\n" +
 	"\x04grid\x18\x01 \x01(\v2\x12.gridpilot.v1.GridR\x04grid\x12(\n" +
 	"\x05kinds\x18\x02 \x03(\v2\x12.gridpilot.v1.KindR\x05kinds\x12)\n" +
@@ -1133,10 +1193,14 @@ const file_gridpilot_v1_host_proto_rawDesc = "" +
 	"\x06status\x18\x04 \x01(\tR\x06status\x12\x12\n" +
 	"\x04done\x18\x05 \x01(\x03R\x04done\x12\x14\n" +
 	"\x05total\x18\x06 \x01(\x03R\x05total\x126\n" +
-	"\x06layers\x18\a \x03(\v2\x1e.gridpilot.v1.View.LayersEntryR\x06layers\x1aM\n" +
+	"\x06layers\x18\a \x03(\v2\x1e.gridpilot.v1.View.LayersEntryR\x06layers\x12.\n" +
+	"\achances\x18\b \x03(\v2\x14.gridpilot.v1.ChanceR\achances\x1aM\n" +
 	"\vLayersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12(\n" +
-	"\x05value\x18\x02 \x01(\v2\x12.gridpilot.v1.GridR\x05value:\x028\x01\"\x1a\n" +
+	"\x05value\x18\x02 \x01(\v2\x12.gridpilot.v1.GridR\x05value:\x028\x01\"I\n" +
+	"\x06Chance\x12'\n" +
+	"\x04cell\x18\x01 \x01(\v2\x13.gridpilot.v1.PointR\x04cell\x12\x16\n" +
+	"\x06chance\x18\x02 \x01(\x01R\x06chance\"\x1a\n" +
 	"\x04Text\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\"g\n" +
 	"\x05Tally\x12\x14\n" +
@@ -1151,12 +1215,14 @@ const file_gridpilot_v1_host_proto_rawDesc = "" +
 	"\x13BOARD_STATE_AT_REST\x10\x00\x12\x16\n" +
 	"\x12BOARD_STATE_MOVING\x10\x01\x12\x1a\n" +
 	"\x16BOARD_STATE_UNREADABLE\x10\x02\x12\x16\n" +
-	"\x12BOARD_STATE_DIALOG\x10\x032\x83\x06\n" +
+	"\x12BOARD_STATE_DIALOG\x10\x032\xbd\x06\n" +
 	"\x04Host\x124\n" +
 	"\x05Setup\x12\x13.gridpilot.v1.Empty\x1a\x16.gridpilot.v1.RunSetup\x120\n" +
 	"\x05Await\x12\x12.gridpilot.v1.Wait\x1a\x13.gridpilot.v1.Board\x123\n" +
 	"\aCapture\x12\x13.gridpilot.v1.Empty\x1a\x13.gridpilot.v1.Image\x121\n" +
-	"\x03Act\x12\x15.gridpilot.v1.Gesture\x1a\x13.gridpilot.v1.Acted\x121\n" +
+	"\x03Act\x12\x15.gridpilot.v1.Gesture\x1a\x13.gridpilot.v1.Acted\x128\n" +
+	"\n" +
+	"RightClick\x12\x15.gridpilot.v1.Gesture\x1a\x13.gridpilot.v1.Acted\x121\n" +
 	"\x05Press\x12\x13.gridpilot.v1.Chord\x1a\x13.gridpilot.v1.Acted\x123\n" +
 	"\aRestart\x12\x13.gridpilot.v1.Empty\x1a\x13.gridpilot.v1.Acted\x129\n" +
 	"\aSolvers\x12\x13.gridpilot.v1.Empty\x1a\x19.gridpilot.v1.SolverNames\x12I\n" +
@@ -1182,7 +1248,7 @@ func file_gridpilot_v1_host_proto_rawDescGZIP() []byte {
 }
 
 var file_gridpilot_v1_host_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_gridpilot_v1_host_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
+var file_gridpilot_v1_host_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
 var file_gridpilot_v1_host_proto_goTypes = []any{
 	(BoardState)(0),           // 0: gridpilot.v1.BoardState
 	(*RunSetup)(nil),          // 1: gridpilot.v1.RunSetup
@@ -1198,81 +1264,86 @@ var file_gridpilot_v1_host_proto_goTypes = []any{
 	(*OpenedSolver)(nil),      // 11: gridpilot.v1.OpenedSolver
 	(*AskRequest)(nil),        // 12: gridpilot.v1.AskRequest
 	(*View)(nil),              // 13: gridpilot.v1.View
-	(*Text)(nil),              // 14: gridpilot.v1.Text
-	(*Tally)(nil),             // 15: gridpilot.v1.Tally
-	(*Memory)(nil),            // 16: gridpilot.v1.Memory
-	nil,                       // 17: gridpilot.v1.Wait.UnlikeLayersEntry
-	nil,                       // 18: gridpilot.v1.Board.LayersEntry
-	nil,                       // 19: gridpilot.v1.Board.ReadoutsEntry
-	nil,                       // 20: gridpilot.v1.View.LayersEntry
-	(*Grid)(nil),              // 21: gridpilot.v1.Grid
-	(*Kind)(nil),              // 22: gridpilot.v1.Kind
-	(*Point)(nil),             // 23: gridpilot.v1.Point
-	(*Section)(nil),           // 24: gridpilot.v1.Section
-	(*Position)(nil),          // 25: gridpilot.v1.Position
-	(*Budget)(nil),            // 26: gridpilot.v1.Budget
-	(*Moves)(nil),             // 27: gridpilot.v1.Moves
-	(*Empty)(nil),             // 28: gridpilot.v1.Empty
-	(*Chord)(nil),             // 29: gridpilot.v1.Chord
-	(*Image)(nil),             // 30: gridpilot.v1.Image
+	(*Chance)(nil),            // 14: gridpilot.v1.Chance
+	(*Text)(nil),              // 15: gridpilot.v1.Text
+	(*Tally)(nil),             // 16: gridpilot.v1.Tally
+	(*Memory)(nil),            // 17: gridpilot.v1.Memory
+	nil,                       // 18: gridpilot.v1.Wait.UnlikeLayersEntry
+	nil,                       // 19: gridpilot.v1.Board.LayersEntry
+	nil,                       // 20: gridpilot.v1.Board.ReadoutsEntry
+	nil,                       // 21: gridpilot.v1.View.LayersEntry
+	(*Grid)(nil),              // 22: gridpilot.v1.Grid
+	(*Kind)(nil),              // 23: gridpilot.v1.Kind
+	(*Point)(nil),             // 24: gridpilot.v1.Point
+	(*Section)(nil),           // 25: gridpilot.v1.Section
+	(*Position)(nil),          // 26: gridpilot.v1.Position
+	(*Budget)(nil),            // 27: gridpilot.v1.Budget
+	(*Moves)(nil),             // 28: gridpilot.v1.Moves
+	(*Empty)(nil),             // 29: gridpilot.v1.Empty
+	(*Chord)(nil),             // 30: gridpilot.v1.Chord
+	(*Image)(nil),             // 31: gridpilot.v1.Image
 }
 var file_gridpilot_v1_host_proto_depIdxs = []int32{
 	2,  // 0: gridpilot.v1.RunSetup.think:type_name -> gridpilot.v1.Span
-	21, // 1: gridpilot.v1.Wait.unlike:type_name -> gridpilot.v1.Grid
-	21, // 2: gridpilot.v1.Wait.expect:type_name -> gridpilot.v1.Grid
-	17, // 3: gridpilot.v1.Wait.unlike_layers:type_name -> gridpilot.v1.Wait.UnlikeLayersEntry
-	21, // 4: gridpilot.v1.Board.grid:type_name -> gridpilot.v1.Grid
-	22, // 5: gridpilot.v1.Board.kinds:type_name -> gridpilot.v1.Kind
+	22, // 1: gridpilot.v1.Wait.unlike:type_name -> gridpilot.v1.Grid
+	22, // 2: gridpilot.v1.Wait.expect:type_name -> gridpilot.v1.Grid
+	18, // 3: gridpilot.v1.Wait.unlike_layers:type_name -> gridpilot.v1.Wait.UnlikeLayersEntry
+	22, // 4: gridpilot.v1.Board.grid:type_name -> gridpilot.v1.Grid
+	23, // 5: gridpilot.v1.Board.kinds:type_name -> gridpilot.v1.Kind
 	0,  // 6: gridpilot.v1.Board.state:type_name -> gridpilot.v1.BoardState
-	18, // 7: gridpilot.v1.Board.layers:type_name -> gridpilot.v1.Board.LayersEntry
-	19, // 8: gridpilot.v1.Board.readouts:type_name -> gridpilot.v1.Board.ReadoutsEntry
-	23, // 9: gridpilot.v1.Gesture.cells:type_name -> gridpilot.v1.Point
-	24, // 10: gridpilot.v1.OpenSolverRequest.section:type_name -> gridpilot.v1.Section
+	19, // 7: gridpilot.v1.Board.layers:type_name -> gridpilot.v1.Board.LayersEntry
+	20, // 8: gridpilot.v1.Board.readouts:type_name -> gridpilot.v1.Board.ReadoutsEntry
+	24, // 9: gridpilot.v1.Gesture.cells:type_name -> gridpilot.v1.Point
+	25, // 10: gridpilot.v1.OpenSolverRequest.section:type_name -> gridpilot.v1.Section
 	10, // 11: gridpilot.v1.OpenedSolver.solver:type_name -> gridpilot.v1.SolverId
 	10, // 12: gridpilot.v1.AskRequest.solver:type_name -> gridpilot.v1.SolverId
-	25, // 13: gridpilot.v1.AskRequest.position:type_name -> gridpilot.v1.Position
-	26, // 14: gridpilot.v1.AskRequest.budget:type_name -> gridpilot.v1.Budget
-	21, // 15: gridpilot.v1.View.grid:type_name -> gridpilot.v1.Grid
-	22, // 16: gridpilot.v1.View.kinds:type_name -> gridpilot.v1.Kind
-	27, // 17: gridpilot.v1.View.moves:type_name -> gridpilot.v1.Moves
-	20, // 18: gridpilot.v1.View.layers:type_name -> gridpilot.v1.View.LayersEntry
-	21, // 19: gridpilot.v1.Wait.UnlikeLayersEntry.value:type_name -> gridpilot.v1.Grid
-	21, // 20: gridpilot.v1.Board.LayersEntry.value:type_name -> gridpilot.v1.Grid
-	5,  // 21: gridpilot.v1.Board.ReadoutsEntry.value:type_name -> gridpilot.v1.Readout
-	21, // 22: gridpilot.v1.View.LayersEntry.value:type_name -> gridpilot.v1.Grid
-	28, // 23: gridpilot.v1.Host.Setup:input_type -> gridpilot.v1.Empty
-	3,  // 24: gridpilot.v1.Host.Await:input_type -> gridpilot.v1.Wait
-	28, // 25: gridpilot.v1.Host.Capture:input_type -> gridpilot.v1.Empty
-	6,  // 26: gridpilot.v1.Host.Act:input_type -> gridpilot.v1.Gesture
-	29, // 27: gridpilot.v1.Host.Press:input_type -> gridpilot.v1.Chord
-	28, // 28: gridpilot.v1.Host.Restart:input_type -> gridpilot.v1.Empty
-	28, // 29: gridpilot.v1.Host.Solvers:input_type -> gridpilot.v1.Empty
-	9,  // 30: gridpilot.v1.Host.OpenSolver:input_type -> gridpilot.v1.OpenSolverRequest
-	12, // 31: gridpilot.v1.Host.Solve:input_type -> gridpilot.v1.AskRequest
-	10, // 32: gridpilot.v1.Host.CloseSolver:input_type -> gridpilot.v1.SolverId
-	13, // 33: gridpilot.v1.Host.Show:input_type -> gridpilot.v1.View
-	14, // 34: gridpilot.v1.Host.Say:input_type -> gridpilot.v1.Text
-	15, // 35: gridpilot.v1.Host.Count:input_type -> gridpilot.v1.Tally
-	16, // 36: gridpilot.v1.Host.Remember:input_type -> gridpilot.v1.Memory
-	1,  // 37: gridpilot.v1.Host.Setup:output_type -> gridpilot.v1.RunSetup
-	4,  // 38: gridpilot.v1.Host.Await:output_type -> gridpilot.v1.Board
-	30, // 39: gridpilot.v1.Host.Capture:output_type -> gridpilot.v1.Image
-	7,  // 40: gridpilot.v1.Host.Act:output_type -> gridpilot.v1.Acted
-	7,  // 41: gridpilot.v1.Host.Press:output_type -> gridpilot.v1.Acted
-	7,  // 42: gridpilot.v1.Host.Restart:output_type -> gridpilot.v1.Acted
-	8,  // 43: gridpilot.v1.Host.Solvers:output_type -> gridpilot.v1.SolverNames
-	11, // 44: gridpilot.v1.Host.OpenSolver:output_type -> gridpilot.v1.OpenedSolver
-	27, // 45: gridpilot.v1.Host.Solve:output_type -> gridpilot.v1.Moves
-	28, // 46: gridpilot.v1.Host.CloseSolver:output_type -> gridpilot.v1.Empty
-	28, // 47: gridpilot.v1.Host.Show:output_type -> gridpilot.v1.Empty
-	28, // 48: gridpilot.v1.Host.Say:output_type -> gridpilot.v1.Empty
-	28, // 49: gridpilot.v1.Host.Count:output_type -> gridpilot.v1.Empty
-	28, // 50: gridpilot.v1.Host.Remember:output_type -> gridpilot.v1.Empty
-	37, // [37:51] is the sub-list for method output_type
-	23, // [23:37] is the sub-list for method input_type
-	23, // [23:23] is the sub-list for extension type_name
-	23, // [23:23] is the sub-list for extension extendee
-	0,  // [0:23] is the sub-list for field type_name
+	26, // 13: gridpilot.v1.AskRequest.position:type_name -> gridpilot.v1.Position
+	27, // 14: gridpilot.v1.AskRequest.budget:type_name -> gridpilot.v1.Budget
+	22, // 15: gridpilot.v1.View.grid:type_name -> gridpilot.v1.Grid
+	23, // 16: gridpilot.v1.View.kinds:type_name -> gridpilot.v1.Kind
+	28, // 17: gridpilot.v1.View.moves:type_name -> gridpilot.v1.Moves
+	21, // 18: gridpilot.v1.View.layers:type_name -> gridpilot.v1.View.LayersEntry
+	14, // 19: gridpilot.v1.View.chances:type_name -> gridpilot.v1.Chance
+	24, // 20: gridpilot.v1.Chance.cell:type_name -> gridpilot.v1.Point
+	22, // 21: gridpilot.v1.Wait.UnlikeLayersEntry.value:type_name -> gridpilot.v1.Grid
+	22, // 22: gridpilot.v1.Board.LayersEntry.value:type_name -> gridpilot.v1.Grid
+	5,  // 23: gridpilot.v1.Board.ReadoutsEntry.value:type_name -> gridpilot.v1.Readout
+	22, // 24: gridpilot.v1.View.LayersEntry.value:type_name -> gridpilot.v1.Grid
+	29, // 25: gridpilot.v1.Host.Setup:input_type -> gridpilot.v1.Empty
+	3,  // 26: gridpilot.v1.Host.Await:input_type -> gridpilot.v1.Wait
+	29, // 27: gridpilot.v1.Host.Capture:input_type -> gridpilot.v1.Empty
+	6,  // 28: gridpilot.v1.Host.Act:input_type -> gridpilot.v1.Gesture
+	6,  // 29: gridpilot.v1.Host.RightClick:input_type -> gridpilot.v1.Gesture
+	30, // 30: gridpilot.v1.Host.Press:input_type -> gridpilot.v1.Chord
+	29, // 31: gridpilot.v1.Host.Restart:input_type -> gridpilot.v1.Empty
+	29, // 32: gridpilot.v1.Host.Solvers:input_type -> gridpilot.v1.Empty
+	9,  // 33: gridpilot.v1.Host.OpenSolver:input_type -> gridpilot.v1.OpenSolverRequest
+	12, // 34: gridpilot.v1.Host.Solve:input_type -> gridpilot.v1.AskRequest
+	10, // 35: gridpilot.v1.Host.CloseSolver:input_type -> gridpilot.v1.SolverId
+	13, // 36: gridpilot.v1.Host.Show:input_type -> gridpilot.v1.View
+	15, // 37: gridpilot.v1.Host.Say:input_type -> gridpilot.v1.Text
+	16, // 38: gridpilot.v1.Host.Count:input_type -> gridpilot.v1.Tally
+	17, // 39: gridpilot.v1.Host.Remember:input_type -> gridpilot.v1.Memory
+	1,  // 40: gridpilot.v1.Host.Setup:output_type -> gridpilot.v1.RunSetup
+	4,  // 41: gridpilot.v1.Host.Await:output_type -> gridpilot.v1.Board
+	31, // 42: gridpilot.v1.Host.Capture:output_type -> gridpilot.v1.Image
+	7,  // 43: gridpilot.v1.Host.Act:output_type -> gridpilot.v1.Acted
+	7,  // 44: gridpilot.v1.Host.RightClick:output_type -> gridpilot.v1.Acted
+	7,  // 45: gridpilot.v1.Host.Press:output_type -> gridpilot.v1.Acted
+	7,  // 46: gridpilot.v1.Host.Restart:output_type -> gridpilot.v1.Acted
+	8,  // 47: gridpilot.v1.Host.Solvers:output_type -> gridpilot.v1.SolverNames
+	11, // 48: gridpilot.v1.Host.OpenSolver:output_type -> gridpilot.v1.OpenedSolver
+	28, // 49: gridpilot.v1.Host.Solve:output_type -> gridpilot.v1.Moves
+	29, // 50: gridpilot.v1.Host.CloseSolver:output_type -> gridpilot.v1.Empty
+	29, // 51: gridpilot.v1.Host.Show:output_type -> gridpilot.v1.Empty
+	29, // 52: gridpilot.v1.Host.Say:output_type -> gridpilot.v1.Empty
+	29, // 53: gridpilot.v1.Host.Count:output_type -> gridpilot.v1.Empty
+	29, // 54: gridpilot.v1.Host.Remember:output_type -> gridpilot.v1.Empty
+	40, // [40:55] is the sub-list for method output_type
+	25, // [25:40] is the sub-list for method input_type
+	25, // [25:25] is the sub-list for extension type_name
+	25, // [25:25] is the sub-list for extension extendee
+	0,  // [0:25] is the sub-list for field type_name
 }
 
 func init() { file_gridpilot_v1_host_proto_init() }
@@ -1287,7 +1358,7 @@ func file_gridpilot_v1_host_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_gridpilot_v1_host_proto_rawDesc), len(file_gridpilot_v1_host_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   20,
+			NumMessages:   21,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

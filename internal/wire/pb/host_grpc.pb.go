@@ -23,6 +23,7 @@ const (
 	Host_Await_FullMethodName       = "/gridpilot.v1.Host/Await"
 	Host_Capture_FullMethodName     = "/gridpilot.v1.Host/Capture"
 	Host_Act_FullMethodName         = "/gridpilot.v1.Host/Act"
+	Host_RightClick_FullMethodName  = "/gridpilot.v1.Host/RightClick"
 	Host_Press_FullMethodName       = "/gridpilot.v1.Host/Press"
 	Host_Restart_FullMethodName     = "/gridpilot.v1.Host/Restart"
 	Host_Solvers_FullMethodName     = "/gridpilot.v1.Host/Solvers"
@@ -45,6 +46,8 @@ type HostClient interface {
 	Await(ctx context.Context, in *Wait, opts ...grpc.CallOption) (*Board, error)
 	Capture(ctx context.Context, in *Empty, opts ...grpc.CallOption) (*Image, error)
 	Act(ctx context.Context, in *Gesture, opts ...grpc.CallOption) (*Acted, error)
+	// RightClick is an Act of its own, so that a host that does not know it clicks nothing.
+	RightClick(ctx context.Context, in *Gesture, opts ...grpc.CallOption) (*Acted, error)
 	Press(ctx context.Context, in *Chord, opts ...grpc.CallOption) (*Acted, error)
 	Restart(ctx context.Context, in *Empty, opts ...grpc.CallOption) (*Acted, error)
 	Solvers(ctx context.Context, in *Empty, opts ...grpc.CallOption) (*SolverNames, error)
@@ -99,6 +102,16 @@ func (c *hostClient) Act(ctx context.Context, in *Gesture, opts ...grpc.CallOpti
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(Acted)
 	err := c.cc.Invoke(ctx, Host_Act_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *hostClient) RightClick(ctx context.Context, in *Gesture, opts ...grpc.CallOption) (*Acted, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Acted)
+	err := c.cc.Invoke(ctx, Host_RightClick_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -215,6 +228,8 @@ type HostServer interface {
 	Await(context.Context, *Wait) (*Board, error)
 	Capture(context.Context, *Empty) (*Image, error)
 	Act(context.Context, *Gesture) (*Acted, error)
+	// RightClick is an Act of its own, so that a host that does not know it clicks nothing.
+	RightClick(context.Context, *Gesture) (*Acted, error)
 	Press(context.Context, *Chord) (*Acted, error)
 	Restart(context.Context, *Empty) (*Acted, error)
 	Solvers(context.Context, *Empty) (*SolverNames, error)
@@ -246,6 +261,9 @@ func (UnimplementedHostServer) Capture(context.Context, *Empty) (*Image, error) 
 }
 func (UnimplementedHostServer) Act(context.Context, *Gesture) (*Acted, error) {
 	return nil, status.Error(codes.Unimplemented, "method Act not implemented")
+}
+func (UnimplementedHostServer) RightClick(context.Context, *Gesture) (*Acted, error) {
+	return nil, status.Error(codes.Unimplemented, "method RightClick not implemented")
 }
 func (UnimplementedHostServer) Press(context.Context, *Chord) (*Acted, error) {
 	return nil, status.Error(codes.Unimplemented, "method Press not implemented")
@@ -366,6 +384,24 @@ func _Host_Act_Handler(srv interface{}, ctx context.Context, dec func(interface{
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(HostServer).Act(ctx, req.(*Gesture))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _Host_RightClick_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(Gesture)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(HostServer).RightClick(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Host_RightClick_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(HostServer).RightClick(ctx, req.(*Gesture))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -572,6 +608,10 @@ var Host_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Act",
 			Handler:    _Host_Act_Handler,
+		},
+		{
+			MethodName: "RightClick",
+			Handler:    _Host_RightClick_Handler,
 		},
 		{
 			MethodName: "Press",

@@ -254,6 +254,7 @@ type Looks struct {
 	Empty    bool                   `protobuf:"varint,5,opt,name=empty,proto3" json:"empty,omitempty"`
 	// sdk.Policy as JSON. Nothing, or null, is the default.
 	Policy        []byte `protobuf:"bytes,6,opt,name=policy,proto3" json:"policy,omitempty"`
+	Faces         bool   `protobuf:"varint,7,opt,name=faces,proto3" json:"faces,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -328,6 +329,13 @@ func (x *Looks) GetPolicy() []byte {
 		return x.Policy
 	}
 	return nil
+}
+
+func (x *Looks) GetFaces() bool {
+	if x != nil {
+		return x.Faces
+	}
+	return false
 }
 
 type OpenRequest struct {
@@ -1283,14 +1291,15 @@ const file_gridpilot_v1_plugin_proto_rawDesc = "" +
 	"demo_files\x18\v \x03(\v2!.gridpilot.v1.Part.DemoFilesEntryR\tdemoFiles\x1a<\n" +
 	"\x0eDemoFilesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\fR\x05value:\x028\x01\"\xa5\x01\n" +
+	"\x05value\x18\x02 \x01(\fR\x05value:\x028\x01\"\xbb\x01\n" +
 	"\x05Looks\x12\x19\n" +
 	"\bmin_side\x18\x01 \x01(\rR\aminSide\x12\x19\n" +
 	"\bmax_side\x18\x02 \x01(\rR\amaxSide\x12\x1b\n" +
 	"\tmin_kinds\x18\x03 \x01(\rR\bminKinds\x12\x1b\n" +
 	"\tmax_kinds\x18\x04 \x01(\rR\bmaxKinds\x12\x14\n" +
 	"\x05empty\x18\x05 \x01(\bR\x05empty\x12\x16\n" +
-	"\x06policy\x18\x06 \x01(\fR\x06policy\"I\n" +
+	"\x06policy\x18\x06 \x01(\fR\x06policy\x12\x14\n" +
+	"\x05faces\x18\a \x01(\bR\x05faces\"I\n" +
 	"\vOpenRequest\x12\x14\n" +
 	"\x05index\x18\x01 \x01(\rR\x05index\x12\x12\n" +
 	"\x04yaml\x18\x02 \x01(\fR\x04yaml\x12\x10\n" +
@@ -1366,7 +1375,7 @@ const file_gridpilot_v1_plugin_proto_rawDesc = "" +
 	"\aPrepare\x12\x16.gridpilot.v1.Position\x1a\x16.gridpilot.v1.Position\x128\n" +
 	"\x05Judge\x12\x1a.gridpilot.v1.JudgeRequest\x1a\x13.gridpilot.v1.Empty2B\n" +
 	"\x06Solver\x128\n" +
-	"\x05Solve\x12\x1a.gridpilot.v1.SolveRequest\x1a\x13.gridpilot.v1.Moves2\xc6\x06\n" +
+	"\x05Solve\x12\x1a.gridpilot.v1.SolveRequest\x1a\x13.gridpilot.v1.Moves2\xfe\x06\n" +
 	"\aDisplay\x121\n" +
 	"\x06Bounds\x12\x13.gridpilot.v1.Empty\x1a\x12.gridpilot.v1.Rect\x122\n" +
 	"\aCapture\x12\x12.gridpilot.v1.Rect\x1a\x13.gridpilot.v1.Image\x128\n" +
@@ -1380,6 +1389,8 @@ const file_gridpilot_v1_plugin_proto_rawDesc = "" +
 	"\vCaptureInto\x12\x12.gridpilot.v1.Rect\x1a\x14.gridpilot.v1.Pixels0\x01\x127\n" +
 	"\bWindowAt\x12\x13.gridpilot.v1.Point\x1a\x16.gridpilot.v1.WindowId\x124\n" +
 	"\x05Focus\x12\x16.gridpilot.v1.WindowId\x1a\x13.gridpilot.v1.Empty\x126\n" +
+	"\n" +
+	"RightClick\x12\x13.gridpilot.v1.Empty\x1a\x13.gridpilot.v1.Empty\x126\n" +
 	"\bWatchKey\x12\x13.gridpilot.v1.Chord\x1a\x13.gridpilot.v1.Empty0\x01\x126\n" +
 	"\x04Type\x12\x19.gridpilot.v1.TypeRequest\x1a\x13.gridpilot.v1.Empty\x12:\n" +
 	"\x06Scroll\x12\x1b.gridpilot.v1.ScrollRequest\x1a\x13.gridpilot.v1.EmptyB1Z/github.com/gridpilot/gridpilot/internal/wire/pbb\x06proto3"
@@ -1472,37 +1483,39 @@ var file_gridpilot_v1_plugin_proto_depIdxs = []int32{
 	28, // 35: gridpilot.v1.Display.CaptureInto:input_type -> gridpilot.v1.Rect
 	30, // 36: gridpilot.v1.Display.WindowAt:input_type -> gridpilot.v1.Point
 	15, // 37: gridpilot.v1.Display.Focus:input_type -> gridpilot.v1.WindowId
-	31, // 38: gridpilot.v1.Display.WatchKey:input_type -> gridpilot.v1.Chord
-	19, // 39: gridpilot.v1.Display.Type:input_type -> gridpilot.v1.TypeRequest
-	20, // 40: gridpilot.v1.Display.Scroll:input_type -> gridpilot.v1.ScrollRequest
-	1,  // 41: gridpilot.v1.Plugin.Describe:output_type -> gridpilot.v1.Parts
-	29, // 42: gridpilot.v1.Plugin.Hold:output_type -> gridpilot.v1.Empty
-	29, // 43: gridpilot.v1.Plugin.Ping:output_type -> gridpilot.v1.Empty
-	5,  // 44: gridpilot.v1.Plugin.Open:output_type -> gridpilot.v1.Opened
-	29, // 45: gridpilot.v1.Plugin.Start:output_type -> gridpilot.v1.Empty
-	29, // 46: gridpilot.v1.Plugin.Close:output_type -> gridpilot.v1.Empty
-	7,  // 47: gridpilot.v1.Plugin.Probe:output_type -> gridpilot.v1.Probed
-	10, // 48: gridpilot.v1.Game.Run:output_type -> gridpilot.v1.Outcome
-	25, // 49: gridpilot.v1.Game.Prepare:output_type -> gridpilot.v1.Position
-	29, // 50: gridpilot.v1.Game.Judge:output_type -> gridpilot.v1.Empty
-	26, // 51: gridpilot.v1.Solver.Solve:output_type -> gridpilot.v1.Moves
-	28, // 52: gridpilot.v1.Display.Bounds:output_type -> gridpilot.v1.Rect
-	32, // 53: gridpilot.v1.Display.Capture:output_type -> gridpilot.v1.Image
-	13, // 54: gridpilot.v1.Display.Windows:output_type -> gridpilot.v1.WindowList
-	30, // 55: gridpilot.v1.Display.Pointer:output_type -> gridpilot.v1.Point
-	29, // 56: gridpilot.v1.Display.MoveTo:output_type -> gridpilot.v1.Empty
-	29, // 57: gridpilot.v1.Display.Button:output_type -> gridpilot.v1.Empty
-	29, // 58: gridpilot.v1.Display.Press:output_type -> gridpilot.v1.Empty
-	21, // 59: gridpilot.v1.Display.Score:output_type -> gridpilot.v1.Figures
-	16, // 60: gridpilot.v1.Display.Monitors:output_type -> gridpilot.v1.RectList
-	17, // 61: gridpilot.v1.Display.CaptureInto:output_type -> gridpilot.v1.Pixels
-	15, // 62: gridpilot.v1.Display.WindowAt:output_type -> gridpilot.v1.WindowId
-	29, // 63: gridpilot.v1.Display.Focus:output_type -> gridpilot.v1.Empty
-	29, // 64: gridpilot.v1.Display.WatchKey:output_type -> gridpilot.v1.Empty
-	29, // 65: gridpilot.v1.Display.Type:output_type -> gridpilot.v1.Empty
-	29, // 66: gridpilot.v1.Display.Scroll:output_type -> gridpilot.v1.Empty
-	41, // [41:67] is the sub-list for method output_type
-	15, // [15:41] is the sub-list for method input_type
+	29, // 38: gridpilot.v1.Display.RightClick:input_type -> gridpilot.v1.Empty
+	31, // 39: gridpilot.v1.Display.WatchKey:input_type -> gridpilot.v1.Chord
+	19, // 40: gridpilot.v1.Display.Type:input_type -> gridpilot.v1.TypeRequest
+	20, // 41: gridpilot.v1.Display.Scroll:input_type -> gridpilot.v1.ScrollRequest
+	1,  // 42: gridpilot.v1.Plugin.Describe:output_type -> gridpilot.v1.Parts
+	29, // 43: gridpilot.v1.Plugin.Hold:output_type -> gridpilot.v1.Empty
+	29, // 44: gridpilot.v1.Plugin.Ping:output_type -> gridpilot.v1.Empty
+	5,  // 45: gridpilot.v1.Plugin.Open:output_type -> gridpilot.v1.Opened
+	29, // 46: gridpilot.v1.Plugin.Start:output_type -> gridpilot.v1.Empty
+	29, // 47: gridpilot.v1.Plugin.Close:output_type -> gridpilot.v1.Empty
+	7,  // 48: gridpilot.v1.Plugin.Probe:output_type -> gridpilot.v1.Probed
+	10, // 49: gridpilot.v1.Game.Run:output_type -> gridpilot.v1.Outcome
+	25, // 50: gridpilot.v1.Game.Prepare:output_type -> gridpilot.v1.Position
+	29, // 51: gridpilot.v1.Game.Judge:output_type -> gridpilot.v1.Empty
+	26, // 52: gridpilot.v1.Solver.Solve:output_type -> gridpilot.v1.Moves
+	28, // 53: gridpilot.v1.Display.Bounds:output_type -> gridpilot.v1.Rect
+	32, // 54: gridpilot.v1.Display.Capture:output_type -> gridpilot.v1.Image
+	13, // 55: gridpilot.v1.Display.Windows:output_type -> gridpilot.v1.WindowList
+	30, // 56: gridpilot.v1.Display.Pointer:output_type -> gridpilot.v1.Point
+	29, // 57: gridpilot.v1.Display.MoveTo:output_type -> gridpilot.v1.Empty
+	29, // 58: gridpilot.v1.Display.Button:output_type -> gridpilot.v1.Empty
+	29, // 59: gridpilot.v1.Display.Press:output_type -> gridpilot.v1.Empty
+	21, // 60: gridpilot.v1.Display.Score:output_type -> gridpilot.v1.Figures
+	16, // 61: gridpilot.v1.Display.Monitors:output_type -> gridpilot.v1.RectList
+	17, // 62: gridpilot.v1.Display.CaptureInto:output_type -> gridpilot.v1.Pixels
+	15, // 63: gridpilot.v1.Display.WindowAt:output_type -> gridpilot.v1.WindowId
+	29, // 64: gridpilot.v1.Display.Focus:output_type -> gridpilot.v1.Empty
+	29, // 65: gridpilot.v1.Display.RightClick:output_type -> gridpilot.v1.Empty
+	29, // 66: gridpilot.v1.Display.WatchKey:output_type -> gridpilot.v1.Empty
+	29, // 67: gridpilot.v1.Display.Type:output_type -> gridpilot.v1.Empty
+	29, // 68: gridpilot.v1.Display.Scroll:output_type -> gridpilot.v1.Empty
+	42, // [42:69] is the sub-list for method output_type
+	15, // [15:42] is the sub-list for method input_type
 	15, // [15:15] is the sub-list for extension type_name
 	15, // [15:15] is the sub-list for extension extendee
 	0,  // [0:15] is the sub-list for field type_name

@@ -657,6 +657,7 @@ const (
 	Display_CaptureInto_FullMethodName = "/gridpilot.v1.Display/CaptureInto"
 	Display_WindowAt_FullMethodName    = "/gridpilot.v1.Display/WindowAt"
 	Display_Focus_FullMethodName       = "/gridpilot.v1.Display/Focus"
+	Display_RightClick_FullMethodName  = "/gridpilot.v1.Display/RightClick"
 	Display_WatchKey_FullMethodName    = "/gridpilot.v1.Display/WatchKey"
 	Display_Type_FullMethodName        = "/gridpilot.v1.Display/Type"
 	Display_Scroll_FullMethodName      = "/gridpilot.v1.Display/Scroll"
@@ -680,6 +681,7 @@ type DisplayClient interface {
 	CaptureInto(ctx context.Context, in *Rect, opts ...grpc.CallOption) (grpc.ServerStreamingClient[Pixels], error)
 	WindowAt(ctx context.Context, in *Point, opts ...grpc.CallOption) (*WindowId, error)
 	Focus(ctx context.Context, in *WindowId, opts ...grpc.CallOption) (*Empty, error)
+	RightClick(ctx context.Context, in *Empty, opts ...grpc.CallOption) (*Empty, error)
 	// WatchKey sends one message once the watch is in place, and one more for each press.
 	WatchKey(ctx context.Context, in *Chord, opts ...grpc.CallOption) (grpc.ServerStreamingClient[Empty], error)
 	// Type and Scroll are those of a display that was opened as steerable.
@@ -824,6 +826,16 @@ func (c *displayClient) Focus(ctx context.Context, in *WindowId, opts ...grpc.Ca
 	return out, nil
 }
 
+func (c *displayClient) RightClick(ctx context.Context, in *Empty, opts ...grpc.CallOption) (*Empty, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Empty)
+	err := c.cc.Invoke(ctx, Display_RightClick_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *displayClient) WatchKey(ctx context.Context, in *Chord, opts ...grpc.CallOption) (grpc.ServerStreamingClient[Empty], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	stream, err := c.cc.NewStream(ctx, &Display_ServiceDesc.Streams[1], Display_WatchKey_FullMethodName, cOpts...)
@@ -881,6 +893,7 @@ type DisplayServer interface {
 	CaptureInto(*Rect, grpc.ServerStreamingServer[Pixels]) error
 	WindowAt(context.Context, *Point) (*WindowId, error)
 	Focus(context.Context, *WindowId) (*Empty, error)
+	RightClick(context.Context, *Empty) (*Empty, error)
 	// WatchKey sends one message once the watch is in place, and one more for each press.
 	WatchKey(*Chord, grpc.ServerStreamingServer[Empty]) error
 	// Type and Scroll are those of a display that was opened as steerable.
@@ -931,6 +944,9 @@ func (UnimplementedDisplayServer) WindowAt(context.Context, *Point) (*WindowId, 
 }
 func (UnimplementedDisplayServer) Focus(context.Context, *WindowId) (*Empty, error) {
 	return nil, status.Error(codes.Unimplemented, "method Focus not implemented")
+}
+func (UnimplementedDisplayServer) RightClick(context.Context, *Empty) (*Empty, error) {
+	return nil, status.Error(codes.Unimplemented, "method RightClick not implemented")
 }
 func (UnimplementedDisplayServer) WatchKey(*Chord, grpc.ServerStreamingServer[Empty]) error {
 	return status.Error(codes.Unimplemented, "method WatchKey not implemented")
@@ -1171,6 +1187,24 @@ func _Display_Focus_Handler(srv interface{}, ctx context.Context, dec func(inter
 	return interceptor(ctx, in, info, handler)
 }
 
+func _Display_RightClick_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(Empty)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(DisplayServer).RightClick(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Display_RightClick_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(DisplayServer).RightClick(ctx, req.(*Empty))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _Display_WatchKey_Handler(srv interface{}, stream grpc.ServerStream) error {
 	m := new(Chord)
 	if err := stream.RecvMsg(m); err != nil {
@@ -1268,6 +1302,10 @@ var Display_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Focus",
 			Handler:    _Display_Focus_Handler,
+		},
+		{
+			MethodName: "RightClick",
+			Handler:    _Display_RightClick_Handler,
 		},
 		{
 			MethodName: "Type",

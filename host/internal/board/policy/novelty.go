@@ -36,7 +36,7 @@ type sighting struct {
 // Novel looks in the last frame, which must have been still, for something to learn. Call it
 // once for each board.
 func (r *Reader) Novel() (Novelty, bool) {
-	if r.last.Dimmed || r.last.Hidden && (!r.rules.Dealt || 2*r.last.Odd() > len(r.last.Grid.Pieces)) {
+	if r.faces != nil || r.last.Dimmed || r.last.Hidden && (!r.rules.Dealt || 2*r.last.Odd() > len(r.last.Grid.Pieces)) {
 		return Novelty{}, false
 	}
 	clusters := r.Strangers()

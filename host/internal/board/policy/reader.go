@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision"
+	"github.com/gridpilot/gridpilot/host/internal/vision/faces"
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
@@ -36,6 +37,8 @@ func (r Reading) odd(i int) bool {
 // A Reader reads one frame after another for a game. It is for one goroutine.
 type Reader struct {
 	*vision.Reader
+	// faces, if set, reads in its place, and that one knows nothing.
+	faces *faces.Reader
 	looks sdk.Looks
 	rules sdk.Policy
 
@@ -47,6 +50,9 @@ type Reader struct {
 
 // NewReader returns a reader of a palette, as [vision.NewReader] does.
 func NewReader(palette []vision.Swatch, model *vision.Model, looks sdk.Looks) (*Reader, error) {
+	if looks.Faces {
+		return &Reader{Reader: &vision.Reader{}, faces: &faces.Reader{}}, nil
+	}
 	cells, err := vision.NewReader(palette, model)
 	if err != nil {
 		return nil, err
@@ -56,6 +62,9 @@ func NewReader(palette []vision.Swatch, model *vision.Model, looks sdk.Looks) (*
 
 // Learn returns a reader of the kinds that [vision.Learn] finds.
 func Learn(pictures []*image.RGBA, layout vision.Layout, looks sdk.Looks, typed []vision.Swatch) (*Reader, error) {
+	if looks.Faces {
+		return NewReader(nil, nil, looks)
+	}
 	model, err := vision.Learn(pictures, layout, looks, typed)
 	if err != nil {
 		return nil, err
@@ -65,6 +74,9 @@ func Learn(pictures []*image.RGBA, layout vision.Layout, looks sdk.Looks, typed 
 
 // Read names the cells of a frame, and judges it.
 func (r *Reader) Read(picture *image.RGBA, layout vision.Layout) Reading {
+	if r.faces != nil {
+		return r.readFaces(picture, layout)
+	}
 	r.last.Reading = r.Reader.Read(picture, layout)
 	r.settleGaps()
 	if r.last.Renamed {

@@ -145,7 +145,9 @@ func (d Draft) Relearn() Draft {
 
 func (d Draft) learn() Draft {
 	d.Model, d.learnErr = nil, nil
-	if d.Shot.Holds(d.Layout) {
+	if d.looks.Faces {
+		d.Model = &vision.Model{} // the game names its cells itself
+	} else if d.Shot.Holds(d.Layout) {
 		d.Model, d.learnErr = vision.Learn(d.Shot.Pictures, d.Layout, d.looks, d.typed)
 	}
 	if d.learnErr != nil { // too many kinds or too few are for the person to mend

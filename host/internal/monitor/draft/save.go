@@ -81,6 +81,9 @@ func (d Draft) Save(cfg *config.Config) (string, error) {
 	}
 	d.window = cfg.Display.Window.Regexp
 	found := board.Findings{Layout: d.Outcome().layout, Model: d.Model.WithDigits(d.Font)}
+	if d.looks.Faces {
+		found.Model = nil
+	}
 	window := d.Shot.Window
 	if window.ID == 0 {
 		window = d.Shot.Windows.Holding(d.Layout.Core())
@@ -104,8 +107,10 @@ func (d Draft) Save(cfg *config.Config) (string, error) {
 // Write saves findings, unless their palette would make the config invalid. It returns the path
 // of the looks file.
 func Write(cfg *config.Config, found board.Findings, looks sdk.Looks) (string, error) {
-	if err := checkPalette(found.Model.Palette(), looks); err != nil {
-		return "", err
+	if found.Model != nil {
+		if err := checkPalette(found.Model.Palette(), looks); err != nil {
+			return "", err
+		}
 	}
 	return board.Save(cfg, found)
 }

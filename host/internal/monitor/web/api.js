@@ -28,6 +28,7 @@
  * @property {boolean} steerable The Screen tab can show the whole screen, and steer it.
  * @property {Cell[]} move
  * @property {Move[]} choices
+ * @property {[number, number, number][]} chances A cell's x and y, and its chance from 0 to 1.
  * @property {string} solver
  * @property {number} thought In seconds.
  * @property {string} status

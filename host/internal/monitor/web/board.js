@@ -225,6 +225,29 @@ export function drawReading(pen, box, board, framed) {
 }
 
 /**
+ * Tints cells by their chances, from green to red, and writes those as percentages where there is room.
+ * @param {Pen} pen
+ * @param {Box} box
+ * @param {Size} size
+ * @param {[number, number, number][]} chances
+ */
+export function drawChances(pen, box, size, chances) {
+  const pitch = Math.min(box.width / size.cols, box.height / size.rows);
+  Object.assign(pen, { font: `600 ${pitch * 0.42}px system-ui, sans-serif`, textAlign: "center", textBaseline: "middle" });
+  for (const [x, y, chance] of chances) {
+    const cell = cellBox(box, size, [x, y]);
+    const certain = chance === 0 || chance === 1;
+    trace(pen, cell, pitch / 8, pitch / 16);
+    pen.fillStyle = `hsl(${140 * (1 - Math.sqrt(chance))} 70% ${certain ? 36 : 22}% / 80%)`;
+    pen.fill();
+    pen.fillStyle = "#fff";
+    // Only a certainty is written as 0 or 100.
+    const percent = certain ? 100 * chance : Math.min(99, Math.max(1, Math.round(100 * chance)));
+    if (pitch >= 14) pen.fillText(String(percent), cell.x + cell.width / 2, cell.y + cell.height * 0.54);
+  }
+}
+
+/**
  * Marks a move: a frame on each cell, or one around two neighbours, with an arrow between them.
  * @param {Pen} pen
  * @param {Box} box

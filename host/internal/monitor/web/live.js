@@ -1,7 +1,7 @@
 // The run as it stands: its board, its best moves, and what it waits for.
 
 import { call } from "./api.js";
-import { chosenColor, doubtfulColor, drawGrid, drawMove, drawReading, fit, layerStyles, sketch, trace, unknownColor } from "./board.js";
+import { chosenColor, doubtfulColor, drawChances, drawGrid, drawMove, drawReading, fit, layerStyles, sketch, trace, unknownColor } from "./board.js";
 import { $, attempt, byId, chip, make, painter, rebuild, say } from "./dom.js";
 
 /** @import {Cell, Move, State} from "./api.js" */
@@ -28,7 +28,9 @@ const repaint = painter(byId("board", HTMLCanvasElement), (pen, width, height) =
   pen.clip();
   if (picture) pen.drawImage(picture, box.x, box.y, box.width, box.height);
   else sketch(pen, box, board);
-  if (state.onScreen && labels.checked) {
+  if (state.chances.length > 0 && labels.checked) {
+    drawChances(pen, box, board, state.chances);
+  } else if (state.onScreen && labels.checked) {
     drawGrid(pen, box, board);
     drawReading(pen, box, board, !state.moving);
   }
@@ -113,7 +115,7 @@ function frame(color) {
 }
 
 /** @param {Cell[] | null} cells */
-const spell = (cells) => (cells ?? []).map((cell) => cell.join(",")).join(cells?.length === 2 ? " ↔ " : " ");
+const spell = (cells) => ((cells?.length ?? 0) > 4 ? `${cells?.length} cells` : (cells ?? []).map((cell) => cell.join(",")).join(cells?.length === 2 ? " ↔ " : " "));
 
 /** @param {State} state */
 function showChoices({ choices, solver, thought, move }) {

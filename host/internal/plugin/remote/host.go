@@ -126,7 +126,15 @@ func acted(err error) (*pb.Acted, error) {
 }
 
 func (h *hostServer) Act(ctx context.Context, req *pb.Gesture) (*pb.Acted, error) {
-	return acted(h.host.Act(ctx, sdk.Gesture{Cells: wire.Map(req.GetCells(), wire.ToPoint[sdk.Cell]), Drag: req.GetDrag(), Pace: req.GetPace()}))
+	return acted(h.host.Act(ctx, toGesture(req, false)))
+}
+
+func (h *hostServer) RightClick(ctx context.Context, req *pb.Gesture) (*pb.Acted, error) {
+	return acted(h.host.Act(ctx, toGesture(req, true)))
+}
+
+func toGesture(g *pb.Gesture, right bool) sdk.Gesture {
+	return sdk.Gesture{Cells: wire.Map(g.GetCells(), wire.ToPoint[sdk.Cell]), Drag: g.GetDrag(), Right: right, Pace: g.GetPace()}
 }
 
 func (h *hostServer) Press(ctx context.Context, req *pb.Chord) (*pb.Acted, error) {
@@ -142,9 +150,18 @@ func (h *hostServer) Show(ctx context.Context, req *pb.View) (*pb.Empty, error) 
 	if err != nil {
 		return nil, err
 	}
+	var chances map[sdk.Cell]float64
+	if len(req.GetChances()) > 0 {
+		chances = map[sdk.Cell]float64{}
+	}
+	for _, c := range req.GetChances() {
+		if chance := c.GetChance(); chance >= 0 && chance <= 1 {
+			chances[wire.ToPoint[sdk.Cell](c.GetCell())] = chance
+		}
+	}
 	return &pb.Empty{}, h.host.Show(ctx, sdk.View{
 		Grid: toGrid(req.GetGrid()), Layers: wire.MapValues[sdk.Layer](req.GetLayers(), toGrid), Kinds: wire.Map(req.GetKinds(), toKind),
-		Moves: moves, Status: req.GetStatus(), Done: int(req.GetDone()), Total: int(req.GetTotal()),
+		Moves: moves, Status: req.GetStatus(), Done: int(req.GetDone()), Total: int(req.GetTotal()), Chances: chances,
 	})
 }
 

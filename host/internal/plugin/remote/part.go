@@ -54,7 +54,7 @@ func describe(binary Binary, reply *pb.Parts) ([]Part, error) {
 			Solver: strings.ToLower(m.GetSolver()), Standby: strings.ToLower(m.GetStandby()), Demo: m.GetDemo(), DemoFiles: m.GetDemoFiles(),
 			Looks: sdk.Looks{
 				MinSide: int(looks.GetMinSide()), MaxSide: int(looks.GetMaxSide()),
-				MinKinds: int(looks.GetMinKinds()), MaxKinds: int(looks.GetMaxKinds()), Empty: looks.GetEmpty(),
+				MinKinds: int(looks.GetMinKinds()), MaxKinds: int(looks.GetMaxKinds()), Empty: looks.GetEmpty(), Faces: looks.GetFaces(),
 			},
 		}
 		if err := json.Unmarshal(m.GetSchema(), &part.Schema); err != nil {

@@ -140,6 +140,12 @@ func (s *Screen) Focus(ctx context.Context, window uint64) error {
 	return err
 }
 
+// RightClick implements [sdk.RightClicker].
+func (s *Screen) RightClick(ctx context.Context) error {
+	_, err := ask(ctx, s, "RightClick", &pb.Empty{}, pb.DisplayClient.RightClick)
+	return err
+}
+
 // Steering is the [sdk.Steerable] of a screen that was opened as one.
 type Steering struct{ Of *Screen }
 

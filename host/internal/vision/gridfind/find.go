@@ -1,5 +1,6 @@
 // Package gridfind finds game boards in a picture of a screen or a window. Package tiled finds
-// those with something in most cells, and package ruled those that are mostly bare.
+// those with something in most cells, package ruled those that are mostly bare, and package seamed
+// those of tiles that turn over.
 package gridfind
 
 import (
@@ -8,6 +9,7 @@ import (
 
 	"github.com/gridpilot/gridpilot/host/internal/vision"
 	"github.com/gridpilot/gridpilot/host/internal/vision/gridfind/ruled"
+	"github.com/gridpilot/gridpilot/host/internal/vision/gridfind/seamed"
 	"github.com/gridpilot/gridpilot/host/internal/vision/gridfind/tiled"
 	"github.com/gridpilot/gridpilot/sdk"
 )
@@ -96,6 +98,13 @@ func Place(picture *image.RGBA, grid sdk.Grid, looks sdk.Looks) (layout vision.L
 
 // search returns every reading of every board, the best first.
 func search(picture *image.RGBA, looks sdk.Looks, rough vision.Layout) (boards []Candidate) {
+	if looks.Faces {
+		for _, b := range seamed.Find(picture, looks) {
+			layout := pullIn(b.Layout, picture.Rect)
+			boards = append(boards, Candidate{Layout: layout, Score: b.Score, Cut: b.Cut, Sure: layout.Region})
+		}
+		return boards
+	}
 	if looks.Empty {
 		for _, b := range ruled.Find(picture, looks, rough) {
 			boards = append(boards, Candidate{Layout: b.Layout, Score: b.Score, Guessed: b.Guessed, Cut: b.Cut})

@@ -40,6 +40,8 @@ type Conn interface {
 	Pointer() (image.Point, error)
 	MoveTo(p image.Point) error
 	Button(down bool) error
+	// RightClick holds the second button down for [KeyHold].
+	RightClick() error
 	Press(c chord.Chord) error
 	// WatchKey calls pressed, which does not block, whenever the chord is typed in any window.
 	// Further modifiers may be down too: a stop key has to work for a clumsy hand.

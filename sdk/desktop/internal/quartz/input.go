@@ -15,6 +15,8 @@ import (
 const (
 	leftMouseDown    = 1
 	leftMouseUp      = 2
+	rightMouseDown   = 3
+	rightMouseUp     = 4
 	mouseMoved       = 5
 	leftMouseDragged = 6
 	keyDown          = 10
@@ -58,7 +60,11 @@ func (s *system) Pointer() (image.Point, error) {
 }
 
 func postMouse(kind uint32, at image.Point) error {
-	event := api.CGEventCreateMouseEvent(0, kind, cgPoint{float64(at.X), float64(at.Y)}, 0)
+	var button uint32 // CGMouseButton
+	if kind == rightMouseDown || kind == rightMouseUp {
+		button = 1
+	}
+	event := api.CGEventCreateMouseEvent(0, kind, cgPoint{float64(at.X), float64(at.Y)}, button)
 	if event != 0 && kind != mouseMoved {
 		api.CGEventSetIntegerValueField(event, clickStateField, 1)
 	}
@@ -92,6 +98,18 @@ func (s *system) Button(down bool) error {
 		return postMouse(leftMouseDown, at)
 	}
 	return postMouse(leftMouseUp, at)
+}
+
+func (s *system) RightClick() error {
+	at, err := s.Pointer()
+	if err == nil {
+		err = postMouse(rightMouseDown, at)
+	}
+	if err != nil {
+		return err
+	}
+	time.Sleep(driver.KeyHold)
+	return postMouse(rightMouseUp, at)
 }
 
 // typed is the [layout] that is in use.

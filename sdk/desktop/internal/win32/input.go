@@ -129,9 +129,19 @@ func (s *system) MoveTo(p image.Point) error {
 // fraction returns the middle of a pixel in 65,536ths of the size.
 func fraction(pixel, size int) int32 { return int32(int64(2*pixel+1) << 15 / int64(max(1, size))) }
 
-func (s *system) Button(down bool) error {
+func (s *system) Button(down bool) error { return s.button(false, down) }
+
+func (s *system) RightClick() error {
+	if err := s.button(true, true); err != nil {
+		return err
+	}
+	time.Sleep(driver.KeyHold)
+	return s.button(true, false)
+}
+
+func (s *system) button(second, down bool) error {
 	flags := uint32(mouseLeftDown)
-	if value(getSystemMetrics, smSwapButton) != 0 { // SendInput presses physical buttons
+	if swapped := value(getSystemMetrics, smSwapButton) != 0; swapped != second { // SendInput presses physical buttons
 		flags = mouseRightDown
 	}
 	if !down {

@@ -35,7 +35,17 @@ func (s *server) MoveTo(p image.Point) error {
 	return s.failure("move the pointer", s.fake(xproto.MotionNotify, absolute, p))
 }
 
-func (s *server) Button(down bool) error {
+func (s *server) Button(down bool) error { return s.button(xproto.ButtonIndex1, down) }
+
+func (s *server) RightClick() error {
+	if err := s.button(xproto.ButtonIndex3, true); err != nil {
+		return err
+	}
+	time.Sleep(driver.KeyHold)
+	return s.button(xproto.ButtonIndex3, false)
+}
+
+func (s *server) button(logical byte, down bool) error {
 	event := byte(xproto.ButtonRelease)
 	if down {
 		event = xproto.ButtonPress
@@ -48,8 +58,11 @@ func (s *server) Button(down bool) error {
 		return sdk.ErrInterrupted
 	}
 	if err == nil {
-		main := 1 + max(0, slices.Index(mapping.Map, xproto.ButtonIndex1))
-		err = s.fake(event, byte(main), image.Point{})
+		physical := byte(1 + slices.Index(mapping.Map, logical))
+		if physical == 0 && logical != xproto.ButtonIndex1 {
+			return errors.ErrUnsupported
+		}
+		err = s.fake(event, max(physical, 1), image.Point{})
 	}
 	return s.failure("work the mouse button", err)
 }

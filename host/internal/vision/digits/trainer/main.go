@@ -7,14 +7,9 @@
 package main
 
 import (
-	"errors"
 	"flag"
-	"fmt"
-	"io/fs"
 	"log"
 	"os"
-	"path/filepath"
-	"regexp"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision/digits/lettering"
 	"github.com/gridpilot/gridpilot/host/internal/vision/digits/spot"
@@ -24,13 +19,6 @@ import (
 )
 
 const batch, passes = 4, 6
-
-var (
-	fontFile = regexp.MustCompile(`(?i)\.[ot]tf$`)
-	// unfit names fonts of symbols, and those too thin to show at the size of a readout.
-	unfit    = regexp.MustCompile(`(?i)symbol|D050|weather|math|thin|hair|(extra|ultra)-?light|dseg.*light`)
-	segments = regexp.MustCompile(`(?i)dseg`)
-)
 
 func main() {
 	steps := flag.Int("steps", 9000, "steps of training")
@@ -42,18 +30,9 @@ func main() {
 }
 
 func run(folders []string, steps int, out string) error {
-	var families [][]*lettering.Face
-	for _, folder := range folders {
-		faces, err := loadFaces(folder)
-		if err != nil {
-			return err
-		}
-		if len(faces) > 0 {
-			families = append(families, faces)
-		}
-	}
-	if len(families) == 0 {
-		return errors.New("name folders that hold fonts")
+	families, err := lettering.LoadFamilies(folders)
+	if err != nil {
+		return err
 	}
 	d, net := sketch.NewDice(1), spot.NewNet()
 	train.Randomise(net, d.Rand)
@@ -69,25 +48,4 @@ func run(folders []string, steps int, out string) error {
 		},
 	}.Run()
 	return os.WriteFile(out, net.Encode(), 0o644)
-}
-
-// loadFaces returns the fonts under a folder. It reports and passes over those that it cannot use.
-func loadFaces(folder string) (faces []*lettering.Face, err error) {
-	err = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.Type().IsRegular() || !fontFile.MatchString(path) || unfit.MatchString(entry.Name()) {
-			return err
-		}
-		data, err := os.ReadFile(path)
-		if err != nil {
-			return err
-		}
-		if face, err := lettering.ParseFace(data); err != nil {
-			fmt.Fprintf(os.Stderr, "%s: %v\n", path, err)
-		} else {
-			face.DigitsOnly = segments.MatchString(entry.Name())
-			faces = append(faces, face)
-		}
-		return nil
-	})
-	return faces, err
 }

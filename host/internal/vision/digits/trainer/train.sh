@@ -1,6 +1,7 @@
 #!/bin/sh
-# Makes ../spot/weights.bin anew, in about eleven minutes on one core. It unpacks fonts of Debian 12
-# into a folder that it removes again. The Go fonts are left out: the tests are written in them.
+# Makes ../spot/weights.bin and ../../faces/weights.bin anew, in about twenty minutes on one core.
+# It unpacks fonts of Debian 12 into a folder that it removes again.
+# The Go fonts are left out: the tests are written in them.
 set -eu
 cd "$(dirname "$0")"
 
@@ -19,3 +20,4 @@ for name in $packages; do
 	(cd "$work" && apt-get download "fonts-$name" && dpkg -x ./*.deb "fonts-$name" && rm ./*.deb)
 done
 go run -tags tuner . -o ../spot/weights.bin "$work"/fonts-*
+go run -tags tuner ../../faces/trainer -o ../../faces/weights.bin "$work"/fonts-*
