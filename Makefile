@@ -1,9 +1,9 @@
 # make demo   builds gridpilot and watches it play; needs only Go
 # make test   installs what the tests need, and runs them all
 
-# Debian packages for the tests: a desktop, two games that we did not write, and a browser.
+# Debian packages for the tests: a desktop, three games that we did not write, and a browser.
 PACKAGES := gcc libc6-dev xvfb openbox xdotool x11-xserver-utils x11-xkb-utils dbus at-spi2-core \
-	libfaketime kdiamond bovo chromium fonts-dejavu-core python3 iproute2
+	libfaketime kdiamond bovo sgt-puzzles chromium fonts-dejavu-core python3 iproute2
 
 # Cases from outside the project are used if they lie beside it.
 TEST_GRIDPILOT_DATA ?= $(abspath $(wildcard ../shared/data))

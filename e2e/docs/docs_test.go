@@ -68,7 +68,8 @@ func TestShippedConfigsPassCheck(t *testing.T) {
 }
 
 // A whole config is a YAML block that names a game. Programs that it names by a relative path
-// are stood in for by greedy, which is no display: TestTheDisplayTutorial runs that config.
+// are stood in for by greedy, which is no display: TestTheDisplayTutorial runs that config, and
+// TestTheGameTutorial its own.
 func TestConfigsInTheDocsPassCheck(t *testing.T) {
 	t.Parallel()
 	testrig.Need(t, "python3")
@@ -76,7 +77,7 @@ func TestConfigsInTheDocsPassCheck(t *testing.T) {
 	openings := regexp.MustCompile(`openings[\w-]*\.txt`)
 	for path, text := range pages(t) {
 		for _, config := range blocks(text, "yaml") {
-			if whole.MatchString(config) && !strings.Contains(config, "gridpilot-device") {
+			if whole.MatchString(config) && !strings.Contains(config, "gridpilot-device") && !strings.Contains(config, "game: sweeper") {
 				config = program.ReplaceAllString(config, "$1: "+filepath.Join(testrig.Bin(t), "gridpilot-greedy"))
 				config = strings.ReplaceAll(config, ", depth: 2}", "}") // a setting of the tutorial's solver
 				config = openings.ReplaceAllLiteralString(config, testrig.WriteFile(t, "openings.txt", "h8i9\n"))

@@ -75,6 +75,21 @@ func TestThePythonTutorial(t *testing.T) {
 	playPractice(t, saveConfig(t, dir, tutorial(t, "yaml")[1]))
 }
 
+func TestTheGameTutorial(t *testing.T) {
+	t.Parallel()
+	page := read(t, testrig.Root(), "docs", "writing-a-game.md")
+	config := saveConfig(t, buildTutorial(t, blocks(page, "go")[0], "gridpilot-sweeper"), blocks(page, "yaml")[0])
+	var summary struct {
+		Moves   int
+		Games   []struct{ Result string }
+		Display map[string]int
+	}
+	gridpilot(t, "run", config, "--json", "--set", "seed=1").LastJSON(&summary)
+	if summary.Moves < 2 || len(summary.Games) != 1 || summary.Display[summary.Games[0].Result] != 1 {
+		t.Errorf("summary %+v", summary)
+	}
+}
+
 func TestTheDisplayTutorial(t *testing.T) {
 	t.Parallel()
 	dir := buildTutorial(t, tutorial(t, "go")[1], "gridpilot-device")

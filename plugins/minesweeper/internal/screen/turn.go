@@ -1,0 +1,104 @@
+package screen
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/gridpilot/gridpilot/plugins/minesweeper/rules"
+	"github.com/gridpilot/gridpilot/sdk"
+)
+
+const (
+	// maxClicks bounds a turn, since the field is not looked at between its clicks.
+	maxClicks = 40
+	// With more than fewCells left to open after a turn, it is taken not to have won the game.
+	fewCells = 20
+)
+
+// A turn is the clicks that are made on one sight of the field.
+type turn struct {
+	sight
+	cells []sdk.Cell
+	// flags says that they are right clicks, and safe that no mine can be opened by them.
+	flags, safe bool
+}
+
+// left counts the cells that remain to be opened, unless the turn opens an area.
+func (t *turn) left() int { return t.Unopened() - t.Mines - len(t.cells) }
+
+// shorten cuts the turn to what can be clicked blind. Near the end it stops at a cell that may open
+// an area: once that has won the game, further clicks would land on whatever comes next.
+func (t *turn) shorten(risks map[sdk.Cell]float64) {
+	t.cells = t.cells[:min(len(t.cells), maxClicks)]
+	mayOpenArea := func(c sdk.Cell) bool {
+		return !slices.ContainsFunc(slices.Collect(t.Around(c)), func(n sdk.Cell) bool { return risks[n] == 1 })
+	}
+	if i := slices.IndexFunc(t.cells, mayOpenArea); i >= 0 && t.left() <= fewCells {
+		t.cells = t.cells[:i+1]
+	}
+}
+
+var errHidden = errors.New("the field is hidden")
+
+// outcome returns the field that a board shows after the turn; or how the game has ended; or why
+// neither can be told.
+func (t *turn) outcome(board sdk.Board) (sight, sdk.Result, error) {
+	reading := board.Grid
+	switch resized := reading.Cols != t.Cols || reading.Rows != t.Rows; {
+	case board.State != sdk.Moving && !resized && t.exploded(reading):
+		return sight{}, sdk.Lost, nil
+	case board.State != sdk.AtRest:
+		return sight{}, "", errHidden
+	case resized || untouched(reading) && !t.Untouched(): // a button or the person has begun anew
+		return sight{}, t.likely(), nil
+	}
+	field, err := name(reading, t.Field, &t.sight)
+	if err == nil && field.Cleared() {
+		return field, sdk.Won, nil
+	}
+	return field, "", err
+}
+
+// exploded reports whether a reading shows a picture in a cell that the turn opened, with the
+// numbers around it as they were. A message that lies over the field would have changed those.
+func (t *turn) exploded(reading sdk.Grid) bool {
+	const near = 2
+	for _, c := range t.cells {
+		intact := !t.flags && isPicture(reading.At(c))
+		for i, p := range t.reading.Pieces {
+			at := t.Cell(i)
+			// A safe turn needs the best of evidence.
+			if t.safe || max(at.X-c.X, c.X-at.X, at.Y-c.Y, c.Y-at.Y) <= near {
+				now := reading.Pieces[i]
+				intact = intact && (!rules.IsNumber(p) || now == p) && (now != sdk.Unknown || t.Pieces[i] == rules.Closed && t.left() > 0)
+			}
+		}
+		if intact {
+			return true
+		}
+	}
+	return false
+}
+
+// mayEnd reports whether the turn can have ended the game.
+func (t *turn) mayEnd() bool { return !t.flags && (!t.safe || t.left() <= fewCells) }
+
+// certain returns how the game must have ended, if this turn ended it, or "" if that takes a look.
+func (t *turn) certain() sdk.Result {
+	switch {
+	case t.safe && t.left() == 0:
+		return sdk.Won
+	case !t.flags && !t.safe && t.left() > fewCells:
+		return sdk.Lost
+	}
+	return ""
+}
+
+// likely is certain for a game whose last field never came into sight.
+func (t *turn) likely() sdk.Result {
+	if t.safe && t.mayEnd() {
+		return sdk.Won
+	}
+	return cmp.Or(t.certain(), sdk.Ended)
+}
