@@ -21,8 +21,9 @@ const (
 	// motion busyIdleTime. Otherwise it is each playPause. A slow search stretches the pauses.
 	idleTime, busyIdleTime = 300 * time.Millisecond, 1500 * time.Millisecond
 	idlePause, playPause   = 200 * time.Millisecond, 2 * time.Second
-	// A button that stays is clicked again after clickPause, and each time after half as long again.
-	clickPause = time.Second
+	// A button that stays is clicked again after clickPause, and each time after half as long again. A
+	// click that comes while a slow game is still answering the first would land on its next screen.
+	clickPause = 2500 * time.Millisecond
 	// It is given up after idleClicks in a row that changed nothing, or after mostClicks in all.
 	idleClicks, mostClicks = 3, 10
 	// abandonTime is how long it is then left alone, unless it goes away.
