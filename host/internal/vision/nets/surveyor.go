@@ -48,13 +48,15 @@ type Site struct {
 func (s Site) OnBoard() float64 { return float64(1 - s.Chance[Outside]) }
 
 // ShowsCut reports whether sites, in rows of cols, have the straight edge of a cover across them.
-// The four cells of a large blocker do not add up to one.
+// The four cells of a large blocker do not add up to one, and nor do many slight doubts, as along
+// the narrow margin of a window.
 func ShowsCut(sites []Site, cols int) bool {
-	const least = 2.1
+	const least = 1.7
 	sums := make([]float32, cols+len(sites)/cols)
 	for i, site := range sites {
-		sums[i%cols] += site.Chance[Cut]
-		sums[cols+i/cols] += site.Chance[Cut]
+		weight := site.Chance[Cut] * site.Chance[Cut]
+		sums[i%cols] += weight
+		sums[cols+i/cols] += weight
 	}
 	return slices.Max(sums) > least
 }
