@@ -26,7 +26,8 @@ const (
 	twinMargin, twinDistance = 0.8, 7
 	stoneTwinMargin          = 0.3
 	// A lesson that is read rightly already is kept unless a look within usefulDistance says the same.
-	usefulDistance = 6
+	// For one that is misread, that is sameDistance.
+	usefulDistance, sameDistance = 6, 0.5
 )
 
 // Teach returns the model that knows what cells of a picture show. A lesson overrules what was
@@ -46,13 +47,41 @@ func (m *Model) Teach(picture *image.RGBA, layout Layout, lessons ...Lesson) (*M
 	return out, nil
 }
 
+// teach takes lessons, sparing the looks that are much like known ones unless their cells are then misread.
 func (m *Model) teach(picture *image.RGBA, layout Layout, lessons []Lesson) (*Model, error) {
+	out, err := m.take(picture, layout, lessons, usefulDistance)
+	if err != nil || m.bare != nil {
+		return out, err
+	}
+	return out.take(picture, layout, out.misread(picture, layout, lessons), sameDistance)
+}
+
+// misread returns the lessons whose cells the model does not name as they say.
+func (m *Model) misread(picture *image.RGBA, layout Layout, lessons []Lesson) []Lesson {
+	var board patch.Board
+	board.Sample(picture, layout.Region, layout.Cols, layout.Rows)
+	judge, verdicts := m.classifier(layout.Cols, layout.Rows, board.Pitch), make([]patch.Verdict, len(board.Cells))
+	return slices.DeleteFunc(slices.Clone(lessons), func(l Lesson) bool {
+		at := l.Cell.Y*layout.Cols + l.Cell.X
+		judge.Name(&board, []int{at}, verdicts)
+		v := verdicts[at]
+		for i, layer := range patch.Layers {
+			if mark, said := l.Marks[layer]; said && mark != cmp.Or(v.Marks[i], sdk.Empty) {
+				return false
+			}
+		}
+		return l.Kind == "" && (l.Piece == 0 || l.Piece == v.Piece) || l.Kind != "" && v.Kind == m.index(l.Kind)
+	})
+}
+
+// take returns the model with the lessons' looks, less those within reach of one that says the same.
+func (m *Model) take(picture *image.RGBA, layout Layout, lessons []Lesson, reach float32) (*Model, error) {
 	if err := layout.check(picture); err != nil {
 		return nil, err
 	}
 	var board patch.Board
 	board.Sample(picture, layout.Region, layout.Cols, layout.Rows)
-	t := teacher{Model: m.clone(), board: &board, judge: m.classifier(layout.Cols, layout.Rows, board.Pitch)}
+	t := teacher{Model: m.clone(), board: &board, reach: reach, judge: m.classifier(layout.Cols, layout.Rows, board.Pitch)}
 	for _, lesson := range lessons {
 		if !(sdk.Grid{Cols: layout.Cols, Rows: layout.Rows}).Contains(lesson.Cell) {
 			return nil, &sdk.Error{Message: fmt.Sprintf("the cell %v is not on a board of %d columns and %d rows", lesson.Cell, layout.Cols, layout.Rows)}
@@ -75,6 +104,7 @@ func (m *Model) teach(picture *image.RGBA, layout Layout, lessons []Lesson) (*Mo
 type teacher struct {
 	*Model
 	board *patch.Board
+	reach float32
 	// judge sees as the model did before the first lesson.
 	judge classifier
 }
@@ -134,7 +164,7 @@ func (t *teacher) takeTile(lesson Lesson, at int) error {
 			return false
 		}
 		same := kind == own && l.Piece == look.Piece && (own >= 0 || lesson.Kind == "")
-		known = known || same && l.Marks == look.Marks && distance < usefulDistance && l.RimDistance(&look.Pixels) < 2*usefulDistance
+		known = known || same && l.Marks == look.Marks && distance < t.reach && l.RimDistance(&look.Pixels) < 2*t.reach
 		// What was only learnt gives way to any look like it, and what was taught to its twin.
 		if names && !same && (kind >= 0 || l.Piece != 0) && (distance < twinDistance/2 || !l.Taught()) {
 			return t.judge.Margin(&l.Pixels, &look.Pixels) < twinMargin

@@ -113,3 +113,22 @@ func BenchmarkLevel(b *testing.B) {
 		}
 	})
 }
+
+func TestATaughtPictureReadsAsItWasTaught(t *testing.T) {
+	var all tally
+	for seed := range uint64(40) {
+		game := visiontest.NewLevelGame(seed, 40, 70)
+		stage := game.Stage(7, 7)
+		var model *vision.Model
+		for range 2 {
+			deal := stage.Deal(4, 0)
+			e := example{picture: stage.Draw(deal), layout: stage.Layout, truth: deal.Position()}
+			model = teachAll(t, model, e)
+			all.read(t, model, e)
+		}
+	}
+	t.Log(&all)
+	if 1000*all.right < 999*all.pieces || 100*all.rightFloors < 97*all.pieces {
+		t.Errorf("%v: %v", &all, all.faults)
+	}
+}
