@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math/rand/v2"
 	"testing"
 	"time"
 
@@ -27,5 +28,41 @@ func TestProposedOpeningsAreEvenAndVaried(t *testing.T) {
 	}
 	if len(seen) < 2 {
 		t.Error("every seed gives the same opening")
+	}
+}
+
+// BenchmarkSwap2 plays out one opening an iteration, and reports the scores of black and of the side
+// that chose its colour. The more even the openings, the less that choice is worth.
+func BenchmarkSwap2(b *testing.B) {
+	const drawAfter = 100
+	empty, _ := rules.NewGame(rules.Freestyle, 15)
+	for _, kind := range []string{"random", "proposed"} {
+		b.Run(kind, func(b *testing.B) {
+			engine := New()
+			var black, chooser, games float64
+			for b.Loop() {
+				games++
+				budget := sdk.Budget{Time: time.Second, Seed: uint64(games)}
+				stones := randomOpening(*empty.Position(), rand.New(rand.NewPCG(budget.Seed, 1))).History
+				engine.Nodes = 0
+				if kind == "proposed" {
+					stones = engine.Swap2(b.Context(), empty.Position(), budget)
+				}
+				game, _ := rules.NewGame(rules.Freestyle, 15, stones...)
+				engine.Reset()
+				takesBlack := len(engine.Swap2(b.Context(), game.Position(), budget)) == 0
+				for engine.Nodes = 5000; !game.Result().Over() && game.Len() < drawAfter; {
+					_ = game.Play(engine.Analyse(b.Context(), game.Position(), sdk.Budget{}, nil).Choices[0].Cell)
+				}
+				points := map[rules.Stone]float64{rules.Black: 1, rules.None: 0.5}[game.Result().Winner]
+				black += points
+				if !takesBlack {
+					points = 1 - points
+				}
+				chooser += points
+			}
+			b.ReportMetric(100*black/games, "black-%")
+			b.ReportMetric(100*chooser/games, "chooser-%")
+		})
 	}
 }
