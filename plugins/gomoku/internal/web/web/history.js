@@ -76,11 +76,11 @@ function drawReview({ moves, spec, winner }, review, line, show) {
  * @param {(line: Cell[]) => void} show
  */
 export function drawHistory(state, line, show) {
-  drawMoves(state, line);
   element("report").hidden = !state.review;
   if (state.review) drawReview(state, state.review, line, show);
   setText(element("comment"), noteAt(state, line)?.comment ?? "");
   setButtons(element("variations"), variationsAt(state, line).map((move) => ({
     text: say("variation", pointName(move, state.spec.size)), act: () => show([...line, move]),
   })));
+  drawMoves(state, line); // last, as it scrolls within the room that the rest has left
 }
