@@ -31,6 +31,15 @@ func inBrowser(t *testing.T, page, keys string, flags ...string) string {
 		testrig.Need(t, "chromium"), page, offline, strings.Join(append(flags, "--disable-gpu"), ", "), keys)
 }
 
+// ownBrowser returns the arguments of a browser that the user starts.
+func ownBrowser(profile string, more ...string) []string {
+	args := []string{"--no-first-run", "--disable-background-networking", "--disable-component-update", offline, "--user-data-dir=" + profile}
+	if os.Geteuid() == 0 {
+		args = append(args, "--no-sandbox")
+	}
+	return append(args, more...)
+}
+
 // zoomed returns a profile in which pages are shown that much larger, as after Ctrl and +.
 func zoomed(t *testing.T, factor float64) string {
 	dir := t.TempDir()
@@ -132,11 +141,7 @@ func TestLoggingInOnceThroughTheMonitorPage(t *testing.T) {
 func TestBrowserAttachesToATabAndLeavesItOpen(t *testing.T) {
 	t.Parallel()
 	s, profile := newSite(t), t.TempDir()
-	own := exec.Command(testrig.Need(t, "chromium"), "--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking", "--disable-component-update",
-		offline, "--window-size=640,600", "--remote-debugging-port=0", "--user-data-dir="+profile, s.URL+"/game")
-	if os.Geteuid() == 0 {
-		own.Args = append(own.Args, "--no-sandbox")
-	}
+	own := exec.Command(testrig.Need(t, "chromium"), ownBrowser(profile, "--headless", "--disable-gpu", "--window-size=640,600", "--remote-debugging-port=0", s.URL+"/game")...)
 	mark := "TEST_GRIDPILOT_RUN=" + profile
 	own.Env, own.SysProcAttr = append(os.Environ(), mark), &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	users := &run{Process: testrig.Start(t, own), t: t, mark: mark}

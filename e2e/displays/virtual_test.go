@@ -42,13 +42,17 @@ func admitsStrangers(t *testing.T, number string) bool {
 	return answer[0] == 1
 }
 
+// untimedKDiamond returns the variable that gives KDiamond these settings.
+func untimedKDiamond(t *testing.T, level string) string {
+	return "XDG_CONFIG_HOME=" + filepath.Dir(testrig.WriteFile(t, "kdiamondrc", "[Preferences]\nUntimed=true\n[KgDifficulty]\nLevel="+level+"\n"))
+}
+
 func TestVirtualPlaysKDiamondWhateverHappens(t *testing.T) {
 	t.Parallel()
 	testrig.Need(t, "Xvfb")
-	game, settings, notes := testrig.Need(t, "/usr/games/kdiamond"), t.TempDir(), filepath.Join(t.TempDir(), "env")
-	must(t, os.WriteFile(filepath.Join(settings, "kdiamondrc"), []byte("[Preferences]\nUntimed=true\n[KgDifficulty]\nLevel=Easy\n"), 0o600))
+	game, notes := testrig.Need(t, "/usr/games/kdiamond"), filepath.Join(t.TempDir(), "env")
 	r := play(t, fmt.Sprintf("display: {use: virtual, width: 640, height: 600, launch: [sh, -c, 'env > %s; exec %s']}", notes, game),
-		"XDG_CONFIG_HOME="+settings, "WAYLAND_DISPLAY=wayland-9", "XDG_SESSION_TYPE=wayland", "QT_QPA_PLATFORM=wayland")
+		untimedKDiamond(t, "Easy"), "WAYLAND_DISPLAY=wayland-9", "XDG_SESSION_TYPE=wayland", "QT_QPA_PLATFORM=wayland")
 	variable := func(name string) string {
 		text, err := os.ReadFile(notes)
 		must(t, err)
