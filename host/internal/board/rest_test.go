@@ -108,3 +108,25 @@ func TestASlowFadeIsMotion(t *testing.T) {
 		}
 	}
 }
+
+func TestASlowScreenWaitsForFramesAndNotForTime(t *testing.T) {
+	const pace = 400 * time.Millisecond
+	for name, c := range map[string]struct {
+		policy.Reading
+		frames int
+	}{
+		"still":       {reading(row("ABC"), 0), 2},
+		"with a hole": {reading(row("?BC"), 0), 3},
+		"glittering":  {reading(row("ABC"), 0.1), 4},
+		"overlaid":    {policy.Reading{Reading: vision.Reading{Grid: row("???")}, Refusal: "covered"}, 3},
+	} {
+		var detector restDetector
+		s, n := sample{Reading: c.Reading, at: time.Unix(1, 0), pace: pace, settle: 60 * time.Millisecond}, 1
+		for ; detector.observe(s).state() == sdk.Moving && n < 100; n++ {
+			s.at, s.previous = s.at.Add(pace), s.Grid
+		}
+		if n != c.frames {
+			t.Errorf("%s: it stops moving in frame %d, want %d", name, n, c.frames)
+		}
+	}
+}
