@@ -156,7 +156,7 @@ func noDisplay(display string, cause error) error {
 	}
 	return &sdk.Error{
 		Message: message,
-		Hint:    `run gridpilot in the desktop that shows the game, or set DISPLAY to it; "gridpilot demo" needs no desktop`,
+		Hint:    `run gridpilot in the desktop that shows the game, or set DISPLAY to it; the browser and virtual displays and "gridpilot demo" need none`,
 	}
 }
 
