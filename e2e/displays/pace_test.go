@@ -22,9 +22,9 @@ import (
 	"github.com/gridpilot/gridpilot/internal/testrig/xvfb"
 )
 
-// These tests measure a display against the desktop. Both play at once, and so under the same load.
+// These tests measure the displays and the desktop on the same games: at once, or with -parallel 1 in turn.
 var (
-	pace     = flag.Duration("pace", 0, "play for this long on a display and on the desktop, and report moves a minute")
+	pace     = flag.Duration("pace", 0, "play for this long on each display, and report moves a minute")
 	gamePage = flag.String("page", "", "the HTML file of a match-3 game, for the browser's pace")
 	moreKeys = flag.String("browser", "", "further keys of the browser display, for its pace")
 )
@@ -33,47 +33,36 @@ func needPace(t *testing.T) {
 	if *pace == 0 {
 		t.Skip("give -pace")
 	}
+	t.Parallel()
 }
 
-// A side is one of the runs that are compared. score gives the game's own, and may be nil.
-type side struct {
-	name string
-	*run
-	score func() int
-}
-
-// race reports what each side does within -pace, from when all have moved. It calls meanwhile often.
-func race(t *testing.T, meanwhile func(), sides ...side) {
-	before := make([]int, len(sides))
-	for _, s := range sides {
-		s.until("a first move", func() bool { return s.moves() > 0 })
-	}
-	for i, s := range sides {
-		before[i] = s.moves()
-	}
+// measure reports what a run does within -pace of its first move. It calls meanwhile often, and
+// score, unless nil, for the game's own.
+func measure(r *run, score func() int, meanwhile func()) {
+	r.until("a first move", func() bool { return r.moves() > 0 })
+	before := r.moves()
 	for end := time.Now().Add(*pace); time.Now().Before(end); time.Sleep(20 * time.Millisecond) {
 		meanwhile()
 	}
-	for i, s := range sides {
-		t.Logf("%s: %.1f moves a minute", s.name, float64(s.moves()-before[i])/pace.Minutes())
-		_ = s.Cmd.Process.Signal(os.Interrupt) // one that has ended tells why below
-	}
-	for _, s := range sides {
-		var all summary
-		s.Wait()
-		s.LastJSON(&all)
-		t.Logf("%s: in all %+v", s.name, all)
-		if s.score != nil {
-			t.Logf("%s: the game's score is %d", s.name, s.score())
-		}
-		if all.End != "stopped" {
-			t.Errorf("%s ended before its time", s.name)
-		}
+	r.t.Logf("%.1f moves a minute", float64(r.moves()-before)/pace.Minutes())
+	r.t.Logf("in all %+v, under a load of %.4s", r.stop(), procLoad())
+	if score != nil {
+		r.t.Logf("the game's score is %d", score())
 	}
 }
 
+func procLoad() []byte {
+	load, _ := os.ReadFile("/proc/loadavg") // it is only reported
+	return load
+}
+
+func idle() {}
+
 // servePage serves the folder of -page, with testdata/witness.js in that page.
 func servePage(t *testing.T) (url string, score func() int) {
+	if *gamePage == "" {
+		t.Skip("give -page")
+	}
 	page, err := os.ReadFile(*gamePage)
 	must(t, err)
 	witness, err := os.ReadFile("testdata/witness.js")
@@ -97,69 +86,71 @@ func servePage(t *testing.T) (url string, score func() int) {
 	return server.URL, func() int { return int(last.Load()) }
 }
 
-func TestPaceOfBrowser(t *testing.T) {
+func TestPaceOfPageOnTheDesktop(t *testing.T) {
 	needPace(t)
-	if *gamePage == "" {
-		t.Skip("give -page")
-	}
-	theirs, theirScore := servePage(t)
-	ours, ourScore := servePage(t)
+	url, score := servePage(t)
 	x := xvfb.Start(t, xvfb.Options{Size: image.Pt(1280, 900)})
-	x.Launch("chromium", ownBrowser(x.Home, "--kiosk", "--test-type", theirs)...)
+	x.Launch("chromium", ownBrowser(x.Home, "--kiosk", "--test-type", url)...)
 	x.Find(` - Chromium$`)
-	config := fmt.Sprintf("display: {use: browser, url: %q, flags: [%q], %s}", ours, offline, *moreKeys)
-	race(t, func() {}, side{"desktop", play(t, "", x.Env()...), theirScore}, side{"browser", play(t, config), ourScore})
+	measure(play(t, "", x.Env()...), score, idle)
 }
 
-// kdiamondPace races a run against one on the desktop, in an untimed game on Medium.
-func kdiamondPace(t *testing.T, meanwhile func(), start func() side) {
-	x := xvfb.Start(t, xvfb.Options{Size: image.Pt(1280, 900)})
-	game := kdiamond.Start(t, x, kdiamond.Options{Level: "Medium", Untimed: true, Content: paceWindow})
-	other := start()
-	race(t, meanwhile, side{"desktop", play(t, playOn, x.Env()...), game.Points}, other)
+func TestPaceOfPageInTheBrowser(t *testing.T) {
+	needPace(t)
+	url, score := servePage(t)
+	measure(play(t, fmt.Sprintf("display: {use: browser, url: %q, flags: [%q], %s}", url, offline, *moreKeys)), score, idle)
 }
+
+// KDiamond is untimed, on Medium, and in a window of this size.
+var paceWindow = image.Rect(40, 40, 640, 740)
 
 const playOn = "restart: [{key: enter}, {key: ctrl+n}]\nmatch3: {stuck: restart}\n"
 
-var paceWindow = image.Rect(40, 40, 640, 740)
-
-func onVirtual(t *testing.T, env ...string) side {
-	config := fmt.Sprintf("display: {use: virtual, launch: [kdiamond, -qwindowgeometry, %dx%d]}", paceWindow.Dx(), paceWindow.Dy())
-	return side{name: "virtual", run: play(t, playOn+config, append(env, untimedKDiamond(t, "Medium"))...)}
+func kdiamondOnDesktop(t *testing.T) (*xvfb.Server, *kdiamond.Game) {
+	x := xvfb.Start(t, xvfb.Options{Size: image.Pt(1280, 900)})
+	return x, kdiamond.Start(t, x, kdiamond.Options{Level: "Medium", Untimed: true, Content: paceWindow})
 }
 
-func TestPaceOfVirtualBesideABusyPointer(t *testing.T) {
+func kdiamondOnVirtual(t *testing.T, env []string) *run {
+	config := fmt.Sprintf("display: {use: virtual, launch: [kdiamond, -qwindowgeometry, %dx%d]}", paceWindow.Dx(), paceWindow.Dy())
+	return play(t, playOn+config, append(env, untimedKDiamond(t, "Medium"))...)
+}
+
+func TestPaceOfKDiamondOnTheDesktop(t *testing.T) {
+	needPace(t)
+	x, game := kdiamondOnDesktop(t)
+	measure(play(t, playOn, x.Env()...), game.Points, idle)
+}
+
+func TestPaceOfKDiamondOnVirtualBesideABusyPointer(t *testing.T) {
 	needPace(t)
 	users := xvfb.Start(t, xvfb.Options{})
 	at, _ := users.Pointer()
-	kdiamondPace(t, func() {
+	measure(kdiamondOnVirtual(t, users.Env()), nil, func() {
 		if now, down := users.Pointer(); now != at || down {
 			t.Fatalf("the user's pointer was left at %v, and is at %v, pressed: %t", at, now, down)
 		}
 		at = image.Pt((at.X+17)%1200, (at.Y+11)%1000)
 		users.MoveMouse(at)
-	}, func() side { return onVirtual(t, users.Env()...) })
+	})
 }
 
-func TestPaceOfVirtualUnderWayland(t *testing.T) {
+func TestPaceOfKDiamondOnVirtualUnderWayland(t *testing.T) {
 	needPace(t)
-	weston := exec.Command(testrig.Need(t, "weston"), "--backend=headless-backend.so", "--socket=wayland-1", "--no-config")
 	runtime := t.TempDir()
 	must(t, os.Chmod(runtime, 0o700))
+	weston := exec.Command(testrig.Need(t, "weston"), "--backend=headless-backend.so", "--socket=wayland-1", "--no-config")
 	weston.Env = append(os.Environ(), "XDG_RUNTIME_DIR="+runtime)
 	testrig.Start(t, weston).Expect("launching")
 	session := []string{"XDG_RUNTIME_DIR=" + runtime, "WAYLAND_DISPLAY=wayland-1", "XDG_SESSION_TYPE=wayland", "QT_QPA_PLATFORM=wayland"}
 	refused(t, command(t, "run", "", session...), `Wayland session.*\nhint: .*use: virtual`)
-	kdiamondPace(t, func() {}, func() side { return onVirtual(t, session...) })
+	measure(kdiamondOnVirtual(t, session), nil, idle)
 }
 
-func TestPaceOfADB(t *testing.T) {
+func TestPaceOfKDiamondThroughADB(t *testing.T) {
 	needPace(t)
-	kdiamondPace(t, func() {}, func() side {
-		x := xvfb.Start(t, xvfb.Options{})
-		game := kdiamond.Start(t, x, kdiamond.Options{Level: "Medium", Untimed: true, Content: paceWindow})
-		dir, env := installPhone(t)
-		phone{States: map[string]string{"A1": "device"}, Display: x.Display, Screen: paceWindow}.save(t, dir)
-		return side{"adb", play(t, "display: adb", env...), game.Points}
-	})
+	x, game := kdiamondOnDesktop(t)
+	dir, env := installPhone(t)
+	phone{States: map[string]string{"A1": "device"}, Display: x.Display, Screen: paceWindow}.save(t, dir)
+	measure(play(t, "display: adb", env...), game.Points, idle)
 }
