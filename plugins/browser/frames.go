@@ -5,9 +5,6 @@ import (
 	"context"
 	"errors"
 	"image"
-	"image/draw"
-	_ "image/jpeg" // the two formats of a frame
-	_ "image/png"
 	"sync"
 	"time"
 
@@ -35,30 +32,18 @@ type frames struct {
 
 	mu      sync.Mutex
 	last    *frame        // nil until the first
-	changed chan struct{} // closed when last is replaced
-}
-
-// A frame is one picture of the page, decoded only if it is looked at.
-type frame struct {
-	data []byte
-	size image.Point
-	// density is the number of its pixels to one of the browser's own.
-	density float64
-	// final is when the next would have arrived, had the page gone on changing.
-	final time.Time
-
-	mu      sync.Mutex
-	picture image.Image
+	next    time.Time     // when another will have arrived, if the page is still changing
+	changed chan struct{} // closed at each arrival
 }
 
 func newFrames(t *tab) *frames {
 	f := &frames{tab: t, changed: make(chan struct{})}
 	f.due = time.AfterFunc(time.Hour, f.restart)
-	var next time.Time
+	var ready time.Time
 	on(t.ctx, t, page.ScreencastFrame, func(e page.EventScreencastFrame) {
 		f.receive(e)
-		sleep(t.ctx, time.Until(next))
-		next = time.Now().Add(frameTime)
+		sleep(t.ctx, time.Until(ready))
+		ready = time.Now().Add(frameTime)
 		go func() {
 			_ = do(t.ctx, t, page.ScreencastFrameAck, page.ScreencastFrameAckParams{SessionID: e.SessionID}) // poll notices a failing tab
 		}()
@@ -82,35 +67,33 @@ func (f *frames) restart() {
 }
 
 func (f *frames) receive(e page.EventScreencastFrame) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.last != nil && bytes.Equal(e.Data, f.last.data) {
-		return
-	}
 	size, _, err := image.DecodeConfig(bytes.NewReader(e.Data))
 	if err != nil || e.Metadata == nil || e.Metadata.DeviceWidth <= 0 {
 		return
 	}
-	lag := time.Since(time.UnixMilli(int64(1000 * e.Metadata.Timestamp)))
-	f.last = &frame{
-		data: e.Data, size: image.Pt(size.Width, size.Height), density: float64(size.Width) / e.Metadata.DeviceWidth,
-		final: time.Now().Add(min(max(lag, frameTime), maxLag)),
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.next = time.Time{} // the same picture twice shows that the page stands still
+	if f.last == nil || !bytes.Equal(e.Data, f.last.data) {
+		lag := time.Since(time.UnixMilli(int64(1000 * e.Metadata.Timestamp)))
+		f.last = &frame{data: e.Data, size: image.Pt(size.Width, size.Height), density: float64(size.Width) / e.Metadata.DeviceWidth}
+		f.next = time.Now().Add(min(max(lag, frameTime), maxLag))
+		f.due.Reset(quietTime)
 	}
 	close(f.changed)
 	f.changed = make(chan struct{})
-	f.due.Reset(quietTime)
 }
 
-func (f *frames) state() (*frame, <-chan struct{}) {
+func (f *frames) state() (last *frame, next time.Time, changed <-chan struct{}) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return f.last, f.changed
+	return f.last, f.next, f.changed
 }
 
 // latest returns the last frame, and waits only for the first of all.
 func (f *frames) latest(ctx context.Context) (*frame, error) {
 	for {
-		last, changed := f.state()
+		last, _, changed := f.state()
 		if last != nil {
 			return last, nil
 		}
@@ -125,34 +108,12 @@ func (f *frames) latest(ctx context.Context) (*frame, error) {
 // fresh is latest, but gives a frame a second time only if no other is on its way. A page that is
 // in motion so never seems to stand still.
 func (f *frames) fresh(ctx context.Context) (*frame, error) {
-	if last, changed := f.state(); last != nil && time.Now().Before(last.final) && last.seen() {
+	if last, next, changed := f.state(); time.Now().Before(next) && last.seen() {
 		select {
 		case <-ctx.Done():
 		case <-changed:
-		case <-time.After(time.Until(last.final)):
+		case <-time.After(time.Until(next)):
 		}
 	}
 	return f.latest(ctx)
-}
-
-func (f *frame) seen() bool {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return f.picture != nil
-}
-
-// copyTo fills dst with the part of the frame at its bounds.
-func (f *frame) copyTo(dst *image.RGBA) (err error) {
-	if !dst.Rect.In(image.Rectangle{Max: f.size}) {
-		return away("the page has shrunk to %d×%d", f.size.X, f.size.Y)
-	}
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.picture == nil {
-		if f.picture, _, err = image.Decode(bytes.NewReader(f.data)); err != nil {
-			return err
-		}
-	}
-	draw.Draw(dst, dst.Rect, f.picture, dst.Rect.Min, draw.Src)
-	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"image"
 	"sync"
+	"time"
 
 	"github.com/chromedp/cdproto/input"
 )
@@ -13,6 +14,8 @@ import (
 type pointer struct {
 	tab  *tab
 	wake chan struct{}
+	// late is how long the last press waited in the queue. Only drain uses it.
+	late time.Duration
 
 	mu    sync.Mutex
 	queue []event
@@ -28,8 +31,9 @@ type event struct {
 	right bool
 	// inPlay says that it must be dropped if the tab is off limits by the time that it is sent.
 	inPlay bool
-	// sent is closed once the page has had it.
-	sent chan struct{}
+	// queued is when it came, and sent is closed once the page has had it.
+	queued time.Time
+	sent   chan struct{}
 }
 
 func newPointer(t *tab) *pointer {
@@ -75,7 +79,7 @@ func (p *pointer) button(at image.Point, down, right, inPlay bool) <-chan struct
 
 // push adds an event to the queue. The caller holds mu.
 func (p *pointer) push(e event) <-chan struct{} {
-	e.down, e.sent = p.down, make(chan struct{})
+	e.down, e.queued, e.sent = p.down, time.Now(), make(chan struct{})
 	p.queue = append(p.queue, e)
 	select {
 	case p.wake <- struct{}{}:
@@ -95,6 +99,12 @@ func (p *pointer) pop() (e event, ok bool) {
 
 func (p *pointer) drain() {
 	for e, ok := p.pop(); ok; e, ok = p.pop() {
+		switch e.kind { // a press that was held up is still held for as long, since a game may ignore a short one
+		case input.DispatchMouseEventTypeMousePressed:
+			p.late = time.Since(e.queued)
+		case input.DispatchMouseEventTypeMouseReleased:
+			sleep(p.tab.ctx, time.Until(e.queued.Add(p.late)))
+		}
 		if !e.inPlay || p.tab.offLimits() == nil {
 			ctx, cancel := context.WithTimeout(p.tab.ctx, callTime)
 			if err := p.send(ctx, e); err != nil {
