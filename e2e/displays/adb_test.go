@@ -4,6 +4,10 @@ package displays
 
 import (
 	"image"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -32,6 +36,14 @@ func TestADBPlaysKDiamondOnTheStandIn(t *testing.T) {
 
 	r.killPart("screencap", func(line string) bool { return strings.HasPrefix(line, "screencap") })
 	r.advance("after a frame was cut short", r.moves, 1)
+
+	r.post("steer", map[string]any{"text": "open sesame"})
+	r.post("steer", map[string]any{"chord": "alt+left"})
+	calls, err := os.ReadFile(filepath.Join(dir, "calls"))
+	must(t, err)
+	if got := regexp.MustCompile(`(?m)^.*sesame.*|^input key.*`).FindAllString(string(calls), -1); !slices.Equal(got, []string{"input text open%ssesame", "input keyevent KEYCODE_BACK"}) {
+		t.Errorf("typing made the calls %q", got)
+	}
 	if s := r.stop(); game.Points() < s.Moves {
 		t.Errorf("the game has %d points after %+v", game.Points(), s)
 	}

@@ -5,6 +5,7 @@ package displays
 import (
 	"flag"
 	"fmt"
+	"hash/crc32"
 	"image"
 	"net/http"
 	"net/http/httptest"
@@ -13,6 +14,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -46,6 +48,9 @@ func measure(r *run, score func() int, meanwhile func()) {
 	}
 	r.t.Logf("%.1f moves a minute", float64(r.moves()-before)/pace.Minutes())
 	r.t.Logf("in all %+v, under a load of %.4s", r.stop(), procLoad())
+	// Where the game is seeded, equal moves show equal readings.
+	moves := regexp.MustCompile(`"cells":\S+?\]\],"event":"move"`).FindAllString(r.Stdout(), 20)
+	r.t.Logf("the first %d moves have the checksum %08x", len(moves), crc32.ChecksumIEEE([]byte(strings.Join(moves, ""))))
 	if score != nil {
 		r.t.Logf("the game's score is %d", score())
 	}

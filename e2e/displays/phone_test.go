@@ -51,7 +51,7 @@ func TestMain(m *testing.M) {
 	var p phone
 	state, err := os.ReadFile(filepath.Join(os.Getenv(phoneVariable), "phone.json"))
 	if err = errors.Join(err, json.Unmarshal(state, &p)); err == nil {
-		err = errors.Join(os.Setenv("DISPLAY", p.Display), part(p, os.Args[1:]))
+		err = errors.Join(os.Setenv("DISPLAY", p.Display), note(filepath.Base(os.Args[0]), os.Args[1:]), part(p, os.Args[1:]))
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -75,6 +75,15 @@ func (p phone) save(t *testing.T, dir string) {
 	must(t, errors.Join(err, atomic.WriteFile(filepath.Join(dir, "phone.json"), strings.NewReader(string(state)))))
 }
 
+// note adds a line to the file "calls", which is the witness of what the stand-in was asked.
+func note(program string, args []string) error {
+	file, err := os.OpenFile(filepath.Join(os.Getenv(phoneVariable), "calls"), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
+	if err == nil {
+		_, err = fmt.Fprintln(file, program, strings.Join(args, " "))
+	}
+	return errors.Join(err, file.Close())
+}
+
 func (p phone) adb(args []string) error {
 	if slices.Equal(args, []string{"devices"}) {
 		fmt.Println("List of devices attached")
@@ -94,7 +103,7 @@ func (p phone) adb(args []string) error {
 		return fmt.Errorf("adb: device %s", state)
 	}
 	shell := exec.Command("sh", "-c", args[3])
-	shell.Stdout, shell.Stderr = os.Stdout, os.Stderr
+	shell.Stdin, shell.Stdout, shell.Stderr = os.Stdin, os.Stdout, os.Stderr
 	if args[2] == "shell" {
 		return shell.Run()
 	}
@@ -122,8 +131,11 @@ func (p phone) screencap([]string) error {
 	return errors.Join(binary.Write(os.Stdout, binary.LittleEndian, header), binary.Write(os.Stdout, binary.LittleEndian, picture.Pix))
 }
 
-// input knows "tap X Y" and "swipe X Y X Y MILLISECONDS".
+// input carries out "tap X Y" and "swipe X Y X Y MILLISECONDS", and takes text and keys in silence.
 func (p phone) input(args []string) error {
+	if args[0] == "text" || args[0] == "keyevent" {
+		return nil
+	}
 	var n []int
 	for _, arg := range args[1:] {
 		number, err := strconv.Atoi(arg)

@@ -73,6 +73,9 @@ func TestVirtualPlaysKDiamondWhateverHappens(t *testing.T) {
 	left := []string{"/tmp/.X11-unix/X" + variable("DISPLAY"), "/tmp/.X" + variable("DISPLAY") + "-lock", filepath.Dir(variable("XAUTHORITY"))}
 	r.killPart("X server", func(line string) bool { return strings.Contains(line, "Xvfb :") })
 	r.advance("after a crash of the X server", r.moves, 3)
+	r.killPart("plugin", func(line string) bool { return strings.Contains(line, "/gridpilot-virtual") })
+	r.advance("after a crash of the plugin", r.moves, 2)
+	left = append(left, filepath.Dir(variable("XAUTHORITY")))
 
 	r.kill()
 	for _, path := range left {

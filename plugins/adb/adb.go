@@ -55,12 +55,13 @@ func findProgram(named string) (string, error) {
 	return path, nil
 }
 
-// run runs adb, and returns its standard output. If it fails, the error is what it said.
-func run(ctx context.Context, limit time.Duration, program string, args ...string) ([]byte, error) {
+// run runs adb with an input, and returns its standard output. If it fails, the error is what it said.
+func run(ctx context.Context, limit time.Duration, input, program string, args ...string) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Stdin = strings.NewReader(input)
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &stdout, &stderr, time.Second/4 // a server that it starts may hold them open
 	switch err := cmd.Run(); {
 	case err == nil || errors.Is(err, exec.ErrWaitDelay):

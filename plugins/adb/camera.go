@@ -82,7 +82,7 @@ func (s *shot) serves(r image.Rectangle) bool {
 func (c *camera) take(s *shot) {
 	defer close(s.done)
 	// exec-out would mix a warning, as of a second display, into the pixels.
-	raw, err := c.device.command(context.Background(), "exec-out", "screencap 2>/dev/null")
+	raw, err := c.device.command(context.Background(), "exec-out", "screencap 2>/dev/null", "")
 	if err == nil {
 		if s.frame, err = parseFrame(raw); err != nil {
 			err = c.device.away(context.Background(), err) // a cable that is pulled cuts the frame short

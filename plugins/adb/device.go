@@ -70,7 +70,7 @@ func findDevice(ctx context.Context, with settings) (d device, err error) {
 	if d.program, err = findProgram(with.Program); err != nil {
 		return d, err
 	}
-	out, err := run(ctx, serverTime, d.program, "devices")
+	out, err := run(ctx, serverTime, "", d.program, "devices")
 	if err != nil {
 		return d, err
 	}
@@ -84,8 +84,8 @@ func findDevice(ctx context.Context, with settings) (d device, err error) {
 
 // command runs a line of shell on the device, through adb's "shell" or "exec-out". A failure is
 // an [sdk.ErrAway].
-func (d device) command(ctx context.Context, via, line string) ([]byte, error) {
-	out, err := run(ctx, commandTime, d.program, "-s", d.serial, via, line)
+func (d device) command(ctx context.Context, via, line, input string) ([]byte, error) {
+	out, err := run(ctx, commandTime, input, d.program, "-s", d.serial, via, line)
 	if err != nil {
 		return nil, d.away(ctx, err)
 	}
@@ -94,7 +94,7 @@ func (d device) command(ctx context.Context, via, line string) ([]byte, error) {
 
 // away returns an [sdk.ErrAway] with the state of the device if that is at fault, and else with cause.
 func (d device) away(ctx context.Context, cause error) error {
-	if out, err := run(ctx, commandTime, d.program, "devices"); err == nil {
+	if out, err := run(ctx, commandTime, "", d.program, "devices"); err == nil {
 		if _, fault := choose(parseDevices(string(out)), d.serial); fault != nil {
 			cause = fault
 		}
@@ -105,7 +105,11 @@ func (d device) away(ctx context.Context, cause error) error {
 // input runs "input" once for each list of arguments. Older devices give no exit status, so it
 // goes by the output, of which there is none on success.
 func (d device) input(ctx context.Context, calls ...string) error {
-	out, err := d.command(ctx, "shell", "(input "+strings.Join(calls, " && input ")+") 2>&1; true")
+	line, script := "(input "+strings.Join(calls, " && input ")+") 2>&1; true", ""
+	if strings.HasPrefix(calls[0], "text ") { // it may be a password, and every user can list arguments
+		line, script = "sh", line+"; exit\n"
+	}
+	out, err := d.command(ctx, "shell", line, script)
 	switch said := strings.Join(strings.Fields(string(out)), " "); {
 	case strings.Contains(said, "INJECT_EVENTS"):
 		return &sdk.Error{Message: "the device does not let adb touch its screen", Hint: `turn on "USB debugging (Security settings)" in its developer options`}

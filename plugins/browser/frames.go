@@ -18,8 +18,8 @@ const (
 	frameTime = 25 * time.Millisecond
 	// maxLag bounds the wait for a frame that may be on its way.
 	maxLag = 300 * time.Millisecond
-	// quietTime after the last change, the frame is asked for once more. A browser that does not
-	// know sendLastFrame drops frames while it is busy, even the last of an animation.
+	// quietTime after the browser has stopped drawing, the frame is asked for once more.
+	// One that does not know sendLastFrame drops frames while it is busy, even an animation's last.
 	quietTime = 300 * time.Millisecond
 )
 
@@ -34,6 +34,7 @@ type frames struct {
 	last    *frame        // nil until the first
 	next    time.Time     // when another will have arrived, if the page is still changing
 	changed chan struct{} // closed at each arrival
+	asked   bool          // the next to arrive is the answer to a restart
 }
 
 func newFrames(t *tab) *frames {
@@ -56,6 +57,9 @@ func newFrames(t *tab) *frames {
 func (f *frames) restart() {
 	f.restarting.Lock()
 	defer f.restarting.Unlock()
+	f.mu.Lock()
+	f.asked = true
+	f.mu.Unlock()
 	params := page.StartScreencastParams{Format: page.StartScreencastFormatJpeg, Quality: new(int64(jpegQuality)), MaxFramesInFlight: 1, SendLastFrame: new(true)}
 	if f.tab.session.Lossless {
 		params.Format = page.StartScreencastFormatPng
@@ -78,8 +82,12 @@ func (f *frames) receive(e page.EventScreencastFrame) {
 		lag := time.Since(time.UnixMilli(int64(1000 * e.Metadata.Timestamp)))
 		f.last = &frame{data: e.Data, size: image.Pt(size.Width, size.Height), density: float64(size.Width) / e.Metadata.DeviceWidth}
 		f.next = time.Now().Add(min(max(lag, frameTime), maxLag))
+		f.asked = false
+	}
+	if !f.asked {
 		f.due.Reset(quietTime)
 	}
+	f.asked = false
 	close(f.changed)
 	f.changed = make(chan struct{})
 }
