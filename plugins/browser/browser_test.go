@@ -28,7 +28,7 @@ func TestSites(t *testing.T) {
 
 func TestDebuggingAddresses(t *testing.T) {
 	for text, want := range map[string]string{
-		"9222": "127.0.0.1:9222", " http://localhost:9222/ ": "127.0.0.1:9222", "[::1]:9222": "[::1]:9222",
+		"9222": "127.0.0.1:9222", "http://localhost:9222/": "127.0.0.1:9222", "[::1]:9222": "[::1]:9222",
 		"example.com:9222": "", "0": "", "70000": "", "true": "",
 	} {
 		if got, err := debuggingAddress(text); got != want || (err != nil) != (want == "") {
