@@ -149,7 +149,7 @@ func (r *Reporter) keepScreen(e session.UnknownScreen) {
 	case err != nil:
 		r.options.Log.Warn("the picture of an unknown screen cannot be kept", "error", err)
 	case r.screens.added == 1:
-		r.options.Say(fmt.Sprintf("An unknown screen is kept as %s. To have a button on it clicked, crop that from the picture and list it under \"buttons\", or teach it on the page: the monitor of a run, or \"gridpilot calibrate --by-hand\".", path))
+		r.options.Say(fmt.Sprintf("An unknown screen is kept as %s. To have a button on it clicked, crop that from the picture and list it under \"buttons\", or teach it on the monitor page, which \"gridpilot calibrate --by-hand\" also opens.", path))
 	case !r.screens.full:
 		r.options.Say(fmt.Sprintf("Another unknown screen is kept as %s.", path))
 	case !wasFull:
