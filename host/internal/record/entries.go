@@ -61,7 +61,7 @@ func (c *converter) note(event session.Event) (entry Entry, ok, vital bool) {
 			entry.Shown.Move = e.Moves[0].Cells
 		}
 	case session.Acted:
-		entry.Acted = &Acted{e.Cells, e.Drag}
+		entry.Acted = &Acted{e.Cells, e.Drag, e.Right}
 	case session.Counted:
 		c.moves, entry.Counted = e.Total.Moves, &Counted{e.Total.Misses, e.Score}
 	case session.Waiting:

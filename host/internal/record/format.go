@@ -118,6 +118,7 @@ type Shown struct {
 type Acted struct {
 	Cells []sdk.Cell `json:"cells"`
 	Drag  bool       `json:"drag,omitempty"`
+	Right bool       `json:"right,omitempty"`
 }
 
 // Counted follows each move and each miss.

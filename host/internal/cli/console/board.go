@@ -32,7 +32,7 @@ func (c *Console) Level(grid sdk.Grid, layers sdk.Layers, kinds []sdk.Kind) {
 	for _, kind := range kinds {
 		explain(kind.Piece, kind.Name)
 	}
-	if grid.Count(sdk.Wall) > 0 && len(kinds) > 0 {
+	if grid.Count(sdk.Wall) > 0 && len(kinds) > 0 && !slices.ContainsFunc(kinds, func(k sdk.Kind) bool { return k.Piece == sdk.Wall }) {
 		explain(sdk.Wall, "wall")
 	}
 	if grid.Count(sdk.Unknown) > 0 {

@@ -2,6 +2,7 @@ package screen
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"image/color"
 	"slices"
@@ -11,8 +12,11 @@ import (
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-// kinds colours the flags. Other pieces are shown as they are written.
-var kinds = []sdk.Kind{{Piece: rules.Flagged, Name: "flag", Color: color.RGBA{R: 0xe0, G: 0x40, B: 0x40, A: 0xff}}}
+// kinds names the pieces that are no numbers.
+var kinds = []sdk.Kind{
+	{Piece: rules.Closed, Name: "closed", Color: color.RGBA{R: 0x80, G: 0x80, B: 0x80, A: 0xff}},
+	{Piece: rules.Flagged, Name: "flag", Color: color.RGBA{R: 0xe0, G: 0x40, B: 0x40, A: 0xff}},
+}
 
 // choose returns the next turn, and shows it.
 func (p *player) choose(ctx context.Context, field sight) (*turn, error) {
@@ -53,7 +57,7 @@ func (p *player) check(ctx context.Context, t *turn, whole bool) (field sight, t
 	if whole {
 		wait.Unlike = t.reading
 	}
-	for waits := 1; waits <= patientWaits; waits++ {
+	for waits := 1; waits <= patientWaits && !errors.Is(doubt, errBegunAnew); waits++ {
 		board, err := p.host.Await(ctx, wait)
 		if err != nil {
 			return field, tally, err
@@ -69,10 +73,10 @@ func (p *player) check(ctx context.Context, t *turn, whole bool) (field sight, t
 			return field, sdk.Tally{Moves: 1}, nil
 		case doubt == nil && waits >= missWaits:
 			return field, sdk.Tally{Misses: 1}, nil
-		case doubt == nil, board.State == sdk.Moving:
+		case doubt == nil, board.State == sdk.Moving, errors.Is(doubt, errBegunAnew):
 		case whole && t.certain() != "" && (t.safe || board.State == sdk.Dialog):
 			return field, sdk.Tally{Moves: 1, Result: t.certain()}, nil
-		case board.State != sdk.AtRest && (!whole || !t.mayEnd()):
+		case board.State != sdk.AtRest && (!whole || t.flags || t.safe && !t.mayWin()):
 			waits = 0 // the game is paused, or the like; the host's "limits.lost" bounds that
 		case board.State == sdk.Dialog:
 			_ = p.host.Press(ctx, "escape") // to see the field; the next wait tells if it failed
@@ -80,7 +84,11 @@ func (p *player) check(ctx context.Context, t *turn, whole bool) (field sight, t
 			_ = p.host.Show(ctx, sdk.View{Status: "waiting: " + doubt.Error()})
 		}
 	}
-	if tally = (sdk.Tally{Moves: 1, Result: t.likely()}); tally.Result == sdk.Ended {
+	tally = sdk.Tally{Moves: 1, Result: sdk.Ended}
+	if whole && (errors.Is(doubt, errHidden) || !t.inSight(wait.Unlike)) {
+		tally.Result = t.likely()
+	}
+	if tally.Result == sdk.Ended && !errors.Is(doubt, errBegunAnew) {
 		err = p.host.Say(ctx, fmt.Sprintf(`The game is given up: %v. "gridpilot read" shows what is seen.`, doubt))
 	}
 	return field, tally, err

@@ -127,8 +127,10 @@ func (f *fake) await(sdk.Wait) (sdk.Board, error) {
 func (f *fake) act(g sdk.Gesture) error {
 	for _, c := range g.Cells {
 		switch {
-		case f.game.Over():
-			return errors.New("a click came after the end")
+		case f.game.Cleared():
+			return errors.New("a click came after the win")
+		case f.game.Lost: // only a wrong number of mines loses in mid-turn
+			continue
 		case g.Right:
 			f.game.Set(c, rules.Closed+rules.Flagged-f.game.At(c))
 			continue
@@ -175,16 +177,32 @@ func TestAnEndThatIsNeverSeenIsNotMiscounted(t *testing.T) {
 	}
 }
 
-func TestAPausedGameIsWaitedFor(t *testing.T) {
-	f, looks := newFake(10), 0
+func TestACellThatCannotBeReadEndsAGameWithNoVerdict(t *testing.T) {
+	f := newFake(10)
 	f.OnAwait = func(wait sdk.Wait) (sdk.Board, error) {
-		if looks++; looks > 2 && looks < 10*patientWaits {
+		board, err := f.await(wait)
+		if i := slices.Index(board.Grid.Pieces, '3'); i >= 0 && !f.game.Over() {
+			board.Grid.Pieces[i] = sdk.Unknown
+		}
+		return board, err
+	}
+	_, r := f.run(t, Settings{Games: 20})
+	if judged := slices.DeleteFunc(slices.Clone(r.Results), func(r sdk.Result) bool { return r == sdk.Ended }); !slices.Equal(judged, f.results) || len(r.Said) == 0 {
+		t.Errorf("counted %v and said %q, but the finished games were %v", r.Results, r.Said, f.results)
+	}
+}
+
+func TestAPausedGameIsWaitedFor(t *testing.T) {
+	f, looks := newFake(20), 0
+	f.OnAwait = func(wait sdk.Wait) (sdk.Board, error) {
+		if looks++; looks > 1 && looks < 10*patientWaits {
 			return sdk.Board{State: sdk.Unreadable}, nil
 		}
 		return f.await(wait)
 	}
-	f.game.Open(sdk.Cell{})
-	if _, r := f.run(t, Settings{Games: 1}); !slices.Equal(r.Results, f.results) || r.Restarts > 0 {
+	f.game.Opening = true
+	f.game.Open(sdk.Cell{X: 4, Y: 4})
+	if _, r := f.run(t, Settings{Mines: 20, Games: 1}); looks < 10*patientWaits || !slices.Equal(r.Results, f.results) || r.Restarts > 0 {
 		t.Errorf("counted %v after %d restarts, but the game was %v", r.Results, r.Restarts, f.results)
 	}
 }

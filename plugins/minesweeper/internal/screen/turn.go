@@ -1,7 +1,6 @@
 package screen
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
@@ -12,8 +11,9 @@ import (
 const (
 	// maxClicks bounds a turn, since the field is not looked at between its clicks.
 	maxClicks = 40
-	// With more than fewCells left to open after a turn, it is taken not to have won the game.
-	fewCells = 20
+	// A turn seldom wins if it leaves more than fewCells to open. If more than fewMines have yet to
+	// be found as well, it is taken not to have won.
+	fewCells, fewMines = 20, 10
 )
 
 // A turn is the clicks that are made on one sight of the field.
@@ -22,24 +22,35 @@ type turn struct {
 	cells []sdk.Cell
 	// flags says that they are right clicks, and safe that no mine can be opened by them.
 	flags, safe bool
+	// unfound counts the mines whose places are not certain.
+	unfound int
 }
 
 // left counts the cells that remain to be opened, unless the turn opens an area.
 func (t *turn) left() int { return t.Unopened() - t.Mines - len(t.cells) }
 
+// mayWin reports whether the turn may leave only mines.
+func (t *turn) mayWin() bool { return !t.flags && (t.left() <= fewCells || t.unfound <= fewMines) }
+
 // shorten cuts the turn to what can be clicked blind. Near the end it stops at a cell that may open
 // an area: once that has won the game, further clicks would land on whatever comes next.
 func (t *turn) shorten(risks map[sdk.Cell]float64) {
-	t.cells = t.cells[:min(len(t.cells), maxClicks)]
+	t.cells, t.unfound = t.cells[:min(len(t.cells), maxClicks)], t.Mines
+	for _, risk := range risks {
+		t.unfound -= int(risk)
+	}
 	mayOpenArea := func(c sdk.Cell) bool {
 		return !slices.ContainsFunc(slices.Collect(t.Around(c)), func(n sdk.Cell) bool { return risks[n] == 1 })
 	}
-	if i := slices.IndexFunc(t.cells, mayOpenArea); i >= 0 && t.left() <= fewCells {
+	if i := slices.IndexFunc(t.cells, mayOpenArea); i >= 0 && t.mayWin() {
 		t.cells = t.cells[:i+1]
 	}
 }
 
 var errHidden = errors.New("the field is hidden")
+
+// errBegunAnew says that a button or the person has started another game.
+var errBegunAnew = errors.New("a new game has begun")
 
 // outcome returns the field that a board shows after the turn; or how the game has ended; or why
 // neither can be told.
@@ -50,8 +61,8 @@ func (t *turn) outcome(board sdk.Board) (sight, sdk.Result, error) {
 		return sight{}, sdk.Lost, nil
 	case board.State != sdk.AtRest:
 		return sight{}, "", errHidden
-	case resized || untouched(reading) && !t.Untouched(): // a button or the person has begun anew
-		return sight{}, t.likely(), nil
+	case resized || untouched(reading) && !t.Untouched():
+		return sight{}, "", errBegunAnew
 	}
 	field, err := name(reading, t.Field, &t.sight)
 	if err == nil && field.Cleared() {
@@ -71,7 +82,7 @@ func (t *turn) exploded(reading sdk.Grid) bool {
 			// A safe turn needs the best of evidence.
 			if t.safe || max(at.X-c.X, c.X-at.X, at.Y-c.Y, c.Y-at.Y) <= near {
 				now := reading.Pieces[i]
-				intact = intact && (!rules.IsNumber(p) || now == p) && (now != sdk.Unknown || t.Pieces[i] == rules.Closed && t.left() > 0)
+				intact = intact && (!rules.IsNumber(p) || now == p) && (now != sdk.Unknown || t.Pieces[i] == rules.Closed && !t.mayWin())
 			}
 		}
 		if intact {
@@ -81,15 +92,12 @@ func (t *turn) exploded(reading sdk.Grid) bool {
 	return false
 }
 
-// mayEnd reports whether the turn can have ended the game.
-func (t *turn) mayEnd() bool { return !t.flags && (!t.safe || t.left() <= fewCells) }
-
 // certain returns how the game must have ended, if this turn ended it, or "" if that takes a look.
 func (t *turn) certain() sdk.Result {
 	switch {
 	case t.safe && t.left() == 0:
 		return sdk.Won
-	case !t.flags && !t.safe && t.left() > fewCells:
+	case !t.flags && !t.safe && !t.mayWin():
 		return sdk.Lost
 	}
 	return ""
@@ -97,8 +105,16 @@ func (t *turn) certain() sdk.Result {
 
 // likely is certain for a game whose last field never came into sight.
 func (t *turn) likely() sdk.Result {
-	if t.safe && t.mayEnd() {
+	switch {
+	case t.safe && t.left() <= fewCells:
 		return sdk.Won
+	case !t.flags && !t.safe && t.left() > fewCells:
+		return sdk.Lost
 	}
-	return cmp.Or(t.certain(), sdk.Ended)
+	return sdk.Ended
+}
+
+// inSight reports whether a reading still shows all the numbers that the turn was made on.
+func (t *turn) inSight(reading sdk.Grid) bool {
+	return slices.EqualFunc(t.reading.Pieces, reading.Pieces, func(then, now sdk.Piece) bool { return then == now || !rules.IsNumber(then) })
 }
