@@ -96,7 +96,7 @@ func (t *Tracker) see(ctx context.Context, wait sdk.Wait) (observation, error) {
 	case t.locator.state == refuted && (t.rest.picture || now.Sub(t.rest.reading) > stallTime):
 		seen.State, seen.obstacle, seen.Reading.Refusal = sdk.Unreadable, t.miss.cause, t.miss.cause.Message
 	case seen.State == sdk.Moving:
-	case t.study(now, seen.Frame), seen.State == sdk.AtRest && !t.rest.picture && (t.locator.changed(now, seen.Reading.Grid) || t.locator.renewed(now, seen.Reading, t.options.Looks)):
+	case t.study(now, seen.Frame), seen.State == sdk.AtRest && !t.rest.picture && t.locator.outdated(now, seen.Reading, t.options.Looks):
 		return t.see(ctx, wait) // the frame was read with what is now out of date
 	case seen.State == sdk.AtRest:
 		t.locator.confirm(view.Window)

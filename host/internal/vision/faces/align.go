@@ -24,8 +24,10 @@ func (a *aligner) measure(frame *image.RGBA, layout vision.Layout) {
 		side := max(int(math.Round(pitch)), 1)
 		a.from[dir] = a.from[dir][:0]
 		for cell := range cells {
-			// The outer tiles have a seam that is not wholly in sight, and follow their neighbours.
-			middle := (float64(cell)+0.5)*pitch + drift(edges, min(max(cell, 1), cells-2), pitch)
+			middle := (float64(cell) + 0.5) * pitch
+			if len(edges)%cells != 0 { // else there are no spare pixels
+				middle += drift(edges, cell, cells)
+			}
 			for i := range side {
 				a.from[dir] = append(a.from[dir], min(max(int(math.Round(middle-float64(side)/2))+i, 0), len(edges)-1))
 			}
@@ -51,15 +53,17 @@ func edgesAlong(frame *image.RGBA, region image.Rectangle, dir int) []float64 {
 	return edges
 }
 
-// drift returns how far the two seams of a cell lie from those of the even grid.
-func drift(edges []float64, cell int, pitch float64) float64 {
-	const most = 0.3 // cells
+// drift returns how far the seams around a cell lie from those of the even grid. It takes several,
+// since digits can outweigh a faint one, but not the outermost, which are only partly in sight.
+func drift(edges []float64, cell, cells int) float64 {
+	const most, reach = 0.3, 2 // cells
 	var sum complex128
-	for x := max(int((float64(cell)-0.5)*pitch), 0); x < min(int((float64(cell)+1.5)*pitch), len(edges)); x++ {
+	pitch, near := float64(len(edges))/float64(cells), max(min(reach, cell, cells-1-cell), 1)
+	for x := int((float64(max(cell-near, 0)) + 0.5) * pitch); x < int((float64(min(cell+near, cells-1))+0.5)*pitch); x++ {
 		sum += cmplx.Rect(edges[x], 2*math.Pi*float64(x)/pitch)
 	}
-	if cells := cmplx.Phase(sum) / (2 * math.Pi); math.Abs(cells) < most {
-		return cells*pitch + 0.01 // a tie rounds the same way for every tile
+	if off := cmplx.Phase(sum) / (2 * math.Pi); math.Abs(off) < most {
+		return off*pitch + 0.01 // a tie rounds the same way for every tile
 	}
 	return 0
 }

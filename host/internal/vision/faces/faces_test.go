@@ -3,6 +3,7 @@ package faces_test
 import (
 	"flag"
 	"image"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -139,6 +140,16 @@ func TestLettersOutlastPassingLooks(t *testing.T) {
 		if got := now.At(sdk.Cell{X: 2, Y: 2}); got < 'a' || first.Count(got) > 0 || now.Pieces[0] != first.Pieces[0] {
 			t.Fatalf("look %d gave\n%v", i, now)
 		}
+	}
+}
+
+func TestABackdropThatShowsThroughLeavesTilesPlain(t *testing.T) {
+	s := newScreen(t, 0)
+	grey := sketch.Paint{170, 170, 170}
+	facetest.Tile{Face: grey, Seam: grey.Lit(0.1), Gap: 0.05}.Draw(s.Canvas, s.Rect, float64(s.layout.Region.Min.X), float64(s.layout.Region.Min.Y), float64(s.layout.Region.Dy()/s.layout.Rows))
+	s.Shade(s.Rect, func(x, y float64) (sketch.Paint, float64) { return sketch.Black, 0.06 * float64(int((x+0.3*y)/70)%2) })
+	if read := new(faces.Reader).Read(s.RGBA, s.layout).Grid; slices.Min(read.Pieces) < 'a' {
+		t.Errorf("read\n%v", read)
 	}
 }
 

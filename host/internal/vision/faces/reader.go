@@ -16,8 +16,9 @@ import (
 const (
 	// A cell is unknown unless the net gives its class this chance.
 	leastChance = 0.7
-	// One whose channels range by no more than flat is plain.
-	flat = 6
+	// One whose channels range by no more than faint, but for its rim, is plain. The net sees any
+	// contrast stretched, and may mistake a backdrop that shows through.
+	faint = 24
 	// maxVerdicts bounds the looks whose verdicts are kept.
 	maxVerdicts = 2048
 	// Neighbours have a seam between them if its colour ranges by seamContrast in some channel.
@@ -120,7 +121,7 @@ func (r *Reader) judge(cell image.Rectangle, look *patch.Pixels) verdict {
 	if v, known := r.verdicts[*look]; known {
 		return v
 	}
-	if levels := sorted(look); !slices.ContainsFunc([]int{0, 1, 2}, func(c int) bool { return levels[patch.Bins-1][c]-levels[0][c] > flat }) {
+	if isFaint(look) {
 		return verdict{Plain, 1}
 	}
 	if r.pass == nil {
@@ -138,6 +139,22 @@ func (r *Reader) judge(cell image.Rectangle, look *patch.Pixels) verdict {
 	}
 	r.verdicts[*look] = best
 	return best
+}
+
+func isFaint(look *patch.Pixels) bool {
+	const rim = patch.Side / 6
+	for c := range 3 {
+		low, high := uint8(255), uint8(0)
+		for y := rim; y < patch.Side-rim; y++ {
+			for _, bin := range look[y*patch.Side+rim : (y+1)*patch.Side-rim] {
+				low, high = min(low, bin[c]), max(high, bin[c])
+			}
+		}
+		if high-low > faint {
+			return false
+		}
+	}
+	return true
 }
 
 // Seams returns the share of the last frame's neighbours that have a seam between them. Bare

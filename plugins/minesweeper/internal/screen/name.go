@@ -2,7 +2,6 @@ package screen
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -16,8 +15,6 @@ import (
 
 // checkTime bounds each count that checks a reading.
 const checkTime = 50 * time.Millisecond
-
-var errUnknownCell = errors.New("some cells cannot be read")
 
 func isPlain(p sdk.Piece) bool   { return p >= 'a' && p <= 'z' }
 func isPicture(p sdk.Piece) bool { return p >= 'A' && p <= 'Z' }
@@ -82,8 +79,8 @@ func (s Settings) minesOf(reading sdk.Position) (int, error) {
 func name(reading sdk.Grid, like rules.Field, last *sight) (sight, error) {
 	now := sight{reading, like}
 	now.Grid = reading.Clone()
-	if slices.ContainsFunc(reading.Pieces, func(p sdk.Piece) bool { return !isPlain(p) && !isPicture(p) && !rules.IsNumber(p) }) {
-		return now, errUnknownCell
+	if i := slices.IndexFunc(reading.Pieces, func(p sdk.Piece) bool { return !isPlain(p) && !isPicture(p) && !rules.IsNumber(p) }); i >= 0 {
+		return now, fmt.Errorf("the cell %v cannot be read", now.Cell(i))
 	}
 	names, groups := last.names(reading), touchingLooks(now.Field)
 	apply := func() error {

@@ -48,14 +48,16 @@ func (l lattice) layout(cells image.Rectangle) vision.Layout {
 	return vision.Layout{Region: l.region(cells), Rows: cells.Dy(), Cols: cells.Dx()}
 }
 
-// seam reports whether a seam parts a cell from the one before it along an axis. It must run past
-// both halves of the cell.
+// seam reports whether a seam parts a cell from the one before it along an axis. It must run the
+// whole way, which the edges of a counter or a button beside the board seldom do.
 func (l lattice) seam(cell image.Point, dir int) bool {
-	return l.stretch(cell, dir, 0.2, 0.5) && l.stretch(cell, dir, 0.5, 0.8)
+	return l.stretch(cell, dir, 0) && l.stretch(cell, dir, 2) && l.stretch(cell, dir, 1)
 }
 
-// stretch is seam for one stretch of the cell's side, from 0 to 1.
-func (l lattice) stretch(cell image.Point, dir int, from, to float64) bool {
+// stretch is seam for one of three stretches of the cell's side, which leave out its corners.
+func (l lattice) stretch(cell image.Point, dir, which int) bool {
+	ends := [4]float64{0.1, 0.3, 0.7, 0.9}
+	from, to := ends[which], ends[which+1]
 	across, along, line, first := l.axes[dir], l.axes[1-dir], float64(cell.X), float64(cell.Y)
 	if dir == 1 {
 		line, first = first, line
@@ -137,9 +139,9 @@ func (l lattice) grow(cells, limit image.Rectangle) image.Rectangle {
 func (l lattice) cut(cells image.Rectangle) bool {
 	for side := range 4 {
 		next, dir, shown := beside(cells, side), 1-side/2, 0
-		step, from, seams := [2]image.Point{{X: 1}, {Y: 1}}[dir], [2]float64{0.62, 0.15}[side%2], next.Dx()*next.Dy()-1
+		step, nearest, seams := [2]image.Point{{X: 1}, {Y: 1}}[dir], 2-side%2*2, next.Dx()*next.Dy()-1
 		for i := range seams {
-			if l.stretch(next.Min.Add(step.Mul(i+1)), dir, from, from+0.23) {
+			if l.stretch(next.Min.Add(step.Mul(i+1)), dir, nearest) {
 				shown++
 			}
 		}
