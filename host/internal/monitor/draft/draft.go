@@ -157,6 +157,9 @@ func (d Draft) learn() Draft {
 }
 
 func (d Draft) edit(change func(*vision.Model) (*vision.Model, error)) (Draft, error) {
+	if d.looks.Faces {
+		return d, problem.New("", "this game names its cells itself, so there is nothing to teach")
+	}
 	if d.Model == nil {
 		return d, errNoKinds
 	}

@@ -40,6 +40,8 @@ func (d Draft) Check() error {
 	switch {
 	case !d.Shot.Holds(d.Layout):
 		return problem.New(markHint, "the board is not marked yet")
+	case d.looks.Faces && d.Font != nil:
+		return problem.New("undo that, and put the number in the config", "this game has no looks file to keep taught digits in")
 	case d.Model == nil:
 		return cmp.Or(d.learnErr, error(errNoKinds))
 	case len(d.Model.Palette()) < d.looks.MinKinds && !d.looks.Empty && d.settled: // stones, and kinds that a level lacks, are learnt in play

@@ -2,6 +2,7 @@ package monitor_test
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/gridpilot/gridpilot/internal/testrig"
@@ -19,4 +20,18 @@ func TestChancesAreWrittenOnTheBoard(t *testing.T) {
 	page.Until(`written.has("0") && written.has("100") && [...written].some(text => text > 9 && text < 100)`)
 	page.Expect("#choices thead", "risk")
 	page.Screenshot("monitor-chances")
+}
+
+func TestAGameThatNamesItsCellsSavesOnlyItsPlace(t *testing.T) {
+	t.Parallel()
+	config := testrig.WriteFile(t, "game.yaml", "game: minesweeper\ndisplay: {use: minefield, cols: 9, rows: 9}\n")
+	s := editor{Page: open(t, start(t, "calibrate", config, "--by-hand"), browser.Options{Width: 1440, Height: 860})}
+	s.settle()
+	s.press("#save")
+	s.Screenshot("calibrate-faces")
+	saved := content(t, config)
+	wantIn(t, saved, "region: {x: 24, y: 72, width: 216, height: 216}", "rows: 9")
+	if strings.Contains(saved, "palette") || strings.Contains(saved, "looks") {
+		t.Errorf("saved:\n%s", saved)
+	}
 }
