@@ -2,7 +2,6 @@ package screen
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"image/color"
 	"slices"
@@ -50,33 +49,32 @@ func (p *player) choose(ctx context.Context, field sight) (*turn, error) {
 	return t, p.host.Show(ctx, sdk.View{Grid: field.Grid, Kinds: kinds, Moves: shown, Chances: risks, Status: status})
 }
 
-// check waits to see what a turn did, which may have been made only in part. It returns the field to
-// play on, and what to count. With a result there, the game is over.
-func (p *player) check(ctx context.Context, t *turn, whole bool) (field sight, tally sdk.Tally, err error) {
+// check waits to see what a turn did. It returns the field to play on, and what to count. With a
+// result there, the game is over.
+func (p *player) check(ctx context.Context, t *turn) (field sight, tally sdk.Tally, err error) {
 	wait, doubt := sdk.Wait{Timeout: waitTime}, errHidden
-	if whole {
+	if t.made {
 		wait.Unlike = t.reading
 	}
-	for waits := 1; waits <= patientWaits && !errors.Is(doubt, errBegunAnew); waits++ {
+	for waits := 1; waits <= patientWaits; waits++ {
 		board, err := p.host.Await(ctx, wait)
 		if err != nil {
 			return field, tally, err
 		}
 		wait.Unlike = board.Grid
-		if field, tally.Result, doubt = t.outcome(board); tally.Result != "" {
+		switch field, tally.Result, doubt = t.outcome(board); {
+		case tally.Result != "":
 			return field, sdk.Tally{Moves: 1, Result: tally.Result}, p.noteBlunder(ctx, t, tally.Result)
-		}
-		switch {
-		case doubt == nil && !whole:
+		case doubt == nil && !t.made:
 			return field, tally, nil
 		case doubt == nil && (!field.Equal(t.Grid) || t.flags && !board.Grid.Equal(t.reading)):
 			return field, sdk.Tally{Moves: 1}, nil
 		case doubt == nil && waits >= missWaits:
 			return field, sdk.Tally{Misses: 1}, nil
-		case doubt == nil, board.State == sdk.Moving, errors.Is(doubt, errBegunAnew):
-		case whole && t.certain() != "" && (t.safe || board.State == sdk.Dialog):
+		case doubt == nil, board.State == sdk.Moving:
+		case t.certain() != "" && (t.safe || board.State == sdk.Dialog):
 			return field, sdk.Tally{Moves: 1, Result: t.certain()}, nil
-		case board.State != sdk.AtRest && (!whole || t.flags || t.safe && !t.mayWin()):
+		case board.State != sdk.AtRest && !t.mayEnd():
 			waits = 0 // the game is paused, or the like; the host's "limits.lost" bounds that
 		case board.State == sdk.Dialog:
 			_ = p.host.Press(ctx, "escape") // to see the field; the next wait tells if it failed
@@ -85,10 +83,10 @@ func (p *player) check(ctx context.Context, t *turn, whole bool) (field sight, t
 		}
 	}
 	tally = sdk.Tally{Moves: 1, Result: sdk.Ended}
-	if whole && (errors.Is(doubt, errHidden) || !t.inSight(wait.Unlike)) {
+	if !t.inSight(wait.Unlike) {
 		tally.Result = t.likely()
 	}
-	if tally.Result == sdk.Ended && !errors.Is(doubt, errBegunAnew) {
+	if tally.Result == sdk.Ended {
 		err = p.host.Say(ctx, fmt.Sprintf(`The game is given up: %v. "gridpilot read" shows what is seen.`, doubt))
 	}
 	return field, tally, err

@@ -170,7 +170,8 @@ func (p *player) playGame(ctx context.Context, field sight) error {
 		case p.setup.DryRun && err == nil:
 			field, err = p.watch(ctx, field)
 		case err == nil || errors.Is(err, sdk.ErrInterrupted):
-			if field, tally, err = p.check(ctx, t, err == nil); err == nil {
+			t.made = err == nil
+			if field, tally, err = p.check(ctx, t); err == nil {
 				err = p.count(ctx, &tally)
 			}
 		}

@@ -22,6 +22,8 @@ type turn struct {
 	cells []sdk.Cell
 	// flags says that they are right clicks, and safe that no mine can be opened by them.
 	flags, safe bool
+	// made says that all of them were made, with no interruption.
+	made bool
 	// unfound counts the mines whose places are not certain.
 	unfound int
 }
@@ -31,6 +33,9 @@ func (t *turn) left() int { return t.Unopened() - t.Mines - len(t.cells) }
 
 // mayWin reports whether the turn may leave only mines.
 func (t *turn) mayWin() bool { return !t.flags && (t.left() <= fewCells || t.unfound <= fewMines) }
+
+// mayEnd reports whether the turn, as far as it was made, can have ended the game.
+func (t *turn) mayEnd() bool { return t.made && !t.flags && (!t.safe || t.mayWin()) }
 
 // shorten cuts the turn to what can be clicked blind. Near the end it stops at a cell that may open
 // an area: once that has won the game, further clicks would land on whatever comes next.
@@ -49,9 +54,6 @@ func (t *turn) shorten(risks map[sdk.Cell]float64) {
 
 var errHidden = errors.New("the field is hidden")
 
-// errBegunAnew says that a button or the person has started another game.
-var errBegunAnew = errors.New("a new game has begun")
-
 // outcome returns the field that a board shows after the turn; or how the game has ended; or why
 // neither can be told.
 func (t *turn) outcome(board sdk.Board) (sight, sdk.Result, error) {
@@ -61,8 +63,8 @@ func (t *turn) outcome(board sdk.Board) (sight, sdk.Result, error) {
 		return sight{}, sdk.Lost, nil
 	case board.State != sdk.AtRest:
 		return sight{}, "", errHidden
-	case resized || untouched(reading) && !t.Untouched():
-		return sight{}, "", errBegunAnew
+	case resized || untouched(reading) && !t.Untouched(): // a button or the person has begun anew
+		return sight{}, t.likely(), nil
 	}
 	field, err := name(reading, t.Field, &t.sight)
 	if err == nil && field.Cleared() {
@@ -95,9 +97,10 @@ func (t *turn) exploded(reading sdk.Grid) bool {
 // certain returns how the game must have ended, if this turn ended it, or "" if that takes a look.
 func (t *turn) certain() sdk.Result {
 	switch {
+	case !t.mayEnd():
 	case t.safe && t.left() == 0:
 		return sdk.Won
-	case !t.flags && !t.safe && !t.mayWin():
+	case !t.safe && !t.mayWin():
 		return sdk.Lost
 	}
 	return ""
@@ -106,9 +109,10 @@ func (t *turn) certain() sdk.Result {
 // likely is certain for a game whose last field never came into sight.
 func (t *turn) likely() sdk.Result {
 	switch {
+	case !t.mayEnd():
 	case t.safe && t.left() <= fewCells:
 		return sdk.Won
-	case !t.flags && !t.safe && t.left() > fewCells:
+	case !t.safe && t.left() > fewCells:
 		return sdk.Lost
 	}
 	return sdk.Ended

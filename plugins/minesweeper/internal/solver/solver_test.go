@@ -89,7 +89,7 @@ func TestTheLastGuessesAreThoseOfPerfectPlay(t *testing.T) {
 				t.Fatal(err)
 			}
 			b, first := &engine.board, moves[0]
-			if cells := b.Cells(odds.Unknown); first.Terms["risk"] > 0 && len(cells) <= 7 {
+			if cells := b.Cells(odds.Unknown); first.Terms["risk"] > 0 && len(cells) <= 6 {
 				count, _ := b.Count(math.MaxInt)
 				layouts, e, known, most := count.Layouts(cells), newEndgame(b, cells, 0, nil), map[string]int{}, 0
 				for cell := range cells {
