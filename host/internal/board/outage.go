@@ -69,6 +69,9 @@ func (t *Tracker) giveUp(now time.Time, seen observation, length time.Duration) 
 	// who has to log in on a screen that is out of sight.
 	loading := display.IsSteerable(t.screen) || len(t.prompter.prompts) > 0 && t.prompter.picture != nil && !t.prompter.picture.Rect.Empty()
 	neverSeen := seen.absent && !t.locator.seen && !loading && length > startTime && now.Sub(t.miss.moving) > 2*startTime
+	if neverSeen && len(t.prompter.prompts) > 0 && t.locator.pattern == nil {
+		return problem.Mark(problem.New("to have buttons clicked before the first board, name the game's window in display.window", "%s", seen.obstacle.Message), ErrLost)
+	}
 	if neverSeen || t.rest.picture && (seen.outside || seen.State == sdk.Unreadable) {
 		return problem.Mark(seen.obstacle, ErrLost)
 	}

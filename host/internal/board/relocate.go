@@ -25,7 +25,7 @@ func (t *Tracker) relocate(ctx context.Context, view View) error {
 	var windows []sdk.Window
 	if l.named != nil && !l.seen {
 		windows = view.Windows.Titled(l.named) // a terminal may have the game's name in its title
-	} else if view.Window.ID != 0 {
+	} else if view.Window.ID != 0 && !view.presumed {
 		windows = append(windows, view.Window)
 	}
 	scenes, err := Scenes(ctx, t.screen, windows...)

@@ -49,7 +49,7 @@ func (t *Tracker) snapshot(ctx context.Context) (View, *image.RGBA, error) {
 	}
 	// Windows may have come, gone or moved during the capture.
 	after, err := t.screen.Windows(ctx)
-	if now := display.Stack(after).ByID(view.Window.ID); err != nil || picture == nil || now.Hidden || now.Content != view.Window.Content {
+	if now := display.Stack(after).ByID(view.Window.ID); err != nil || picture == nil || picture.Rect.Empty() || now.Hidden || now.Content != view.Window.Content {
 		return view, nil, err
 	}
 	blankOthers(picture, view.Windows, view.Window.ID)

@@ -239,7 +239,11 @@ func (t *Tracker) view(ctx context.Context) (View, error) {
 	if err != nil {
 		return View{}, err
 	}
-	return t.locator.view(time.Now(), windows, monitors), nil
+	view := t.locator.view(time.Now(), windows, monitors)
+	if view.Visibility == Clear && view.Window.ID == 0 && !view.Layout.Complete() && display.IsSteerable(t.screen) {
+		view.Window, view.presumed = view.Windows.Front(), true
+	}
+	return view, nil
 }
 
 // Calibration returns where the board is on the screen, and all that is known of its pieces.

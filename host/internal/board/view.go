@@ -37,6 +37,8 @@ type View struct {
 	Origin image.Point
 
 	obstacle *problem.Error // nil if it is Clear
+	// presumed says that Window is only the front one, on a screen that shows nothing but the game.
+	presumed bool
 }
 
 // absent reports whether there is no such window, or no such place on the screen.

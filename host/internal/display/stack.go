@@ -59,6 +59,11 @@ func (s Stack) Holding(r image.Rectangle) sdk.Window {
 	return s.first(func(w sdk.Window) bool { return r.In(w.Frame) && covers(w, pixel(r.Min.Add(r.Max).Div(2))) })
 }
 
+// Front returns the topmost window in sight that is no other's dialog.
+func (s Stack) Front() sdk.Window {
+	return s.first(func(w sdk.Window) bool { return !w.Hidden && s.ByID(w.Owner).ID == 0 })
+}
+
 // At returns the window that a click at p would go to.
 func (s Stack) At(p image.Point) sdk.Window {
 	return s.first(func(w sdk.Window) bool { return covers(w, pixel(p)) })

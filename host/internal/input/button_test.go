@@ -9,12 +9,14 @@ import (
 	"image/png"
 	"log/slog"
 	"regexp"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/gridpilot/gridpilot/host/internal/board"
 	"github.com/gridpilot/gridpilot/host/internal/board/screentest"
+	"github.com/gridpilot/gridpilot/internal/problem"
 	"github.com/gridpilot/gridpilot/internal/testrig"
 	"github.com/gridpilot/gridpilot/sdk"
 )
@@ -30,6 +32,10 @@ var somewhere = image.Pt(130, 320)
 
 // withButton runs a test on a fake clock, with the button "Got it!" and no board seen yet.
 func withButton(t *testing.T, test func(*testing.T, *buttonRig)) {
+	withButtonOn(t, func(s *screentest.Screen) sdk.Screen { return s }, regexp.MustCompile("Gems"), test)
+}
+
+func withButtonOn(t *testing.T, wrap func(*screentest.Screen) sdk.Screen, window *regexp.Regexp, test func(*testing.T, *buttonRig)) {
 	var picture bytes.Buffer
 	if err := png.Encode(&picture, screentest.Button("Got it!")); err != nil {
 		t.Fatal(err)
@@ -43,7 +49,7 @@ func withButton(t *testing.T, test func(*testing.T, *buttonRig)) {
 		b := &buttonRig{t: t, screen: screentest.New()}
 		pointer := NewPointer(b.screen, current)
 		go func() { _ = pointer.Watch(t.Context()) }()
-		tracker, err := board.NewTracker(b.screen, board.Calibration{Window: regexp.MustCompile("Gems")}, board.Options{
+		tracker, err := board.NewTracker(wrap(b.screen), board.Calibration{Window: window}, board.Options{
 			Looks: screentest.Looks, Config: current, Log: slog.New(slog.DiscardHandler),
 			OnUnknown: func(*image.RGBA, string) { b.unknown++ },
 			Click:     func(ctx context.Context, s board.Sighting) error { return b.Click(ctx, s) },
@@ -73,6 +79,32 @@ func TestAButtonIsClickedBeforeTheFirstBoardAndLater(t *testing.T) {
 			if came, presses := b.await(3 * time.Second); !came || len(presses) != i+1 || !presses[i].In(box.Inset(15)) || b.unknown > 0 {
 				t.Fatalf("a board: %v, after presses at %v for a button at %v", came, presses, box)
 			}
+		}
+	})
+}
+
+type steerable struct {
+	*screentest.Screen
+	sdk.Steerable
+}
+
+func TestAScreenOfTheGamesOwnNeedsNoTitle(t *testing.T) {
+	withButtonOn(t, func(s *screentest.Screen) sdk.Screen { return steerable{Screen: s} }, nil, func(t *testing.T, b *buttonRig) {
+		b.screen.Change(func(s *state) { s.PopUp("Replay", somewhere, false) })
+		b.await(8 * time.Second)
+		b.screen.Change(func(s *state) { s.PopUp("Got it!", somewhere, false) })
+		if came, presses := b.await(3 * time.Second); !came || len(presses) != 1 || b.unknown != 1 {
+			t.Errorf("a board: %v, after presses at %v and %d reports", came, presses, b.unknown)
+		}
+	})
+}
+
+func TestOnADesktopNoButtonIsClickedInAWindowThatNothingNames(t *testing.T) {
+	withButtonOn(t, func(s *screentest.Screen) sdk.Screen { return s }, nil, func(t *testing.T, b *buttonRig) {
+		b.screen.Change(func(s *state) { s.PopUp("Got it!", somewhere, false) })
+		_, err := b.tracker.Await(t.Context(), sdk.Wait{}, b.Busy)
+		if presses := b.screen.Now().Presses; err == nil || !strings.Contains(problem.From(err).Hint, "display.window") || len(presses) > 0 || b.unknown > 0 {
+			t.Errorf("%v, after presses at %v and %d reports", err, presses, b.unknown)
 		}
 	})
 }
