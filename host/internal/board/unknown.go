@@ -57,7 +57,10 @@ func (t *Tracker) noteUnknown(ctx context.Context, now time.Time, seen observati
 	if seen.obstacle == nil || seen.prompt != nil || seen.outside && !seen.absent || t.outage.since.Equal(now) {
 		t.unknown.rearm(now)
 	}
-	if t.options.OnUnknown == nil || t.rest.picture || cascading || t.unknown.due.IsZero() || now.Before(t.unknown.due) {
+	// A board with a few odd cells will be played on once they have been tolerated.
+	grid := seen.Reading.Grid
+	odd := seen.State == sdk.Unreadable && 4*grid.Count(sdk.Unknown) < len(grid.Pieces) && now.Sub(t.unknown.since) < 2*tolerateTime
+	if t.options.OnUnknown == nil || t.rest.picture || cascading || odd || t.unknown.due.IsZero() || now.Before(t.unknown.due) {
 		return nil
 	}
 	t.unknown.due = now.Add(steadyTime)

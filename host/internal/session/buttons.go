@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"errors"
+	"image"
 
 	"github.com/gridpilot/gridpilot/host/internal/board"
 	"github.com/gridpilot/gridpilot/sdk"
@@ -31,4 +32,11 @@ func (s *Session) click(ctx context.Context, button board.Sighting) error {
 		s.emit(Clicked{Button: button.Name, Means: button.Means})
 	}
 	return err
+}
+
+// noteUnknown tells of an unknown screen, unless the run is paused: the person may then be typing a login into it.
+func (s *Session) noteUnknown(picture *image.RGBA, reason string) {
+	if !s.Paused() {
+		s.emit(UnknownScreen{Picture: picture, Reason: reason})
+	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
 
 	"github.com/gridpilot/gridpilot/host/internal/board"
 	"github.com/gridpilot/gridpilot/host/internal/board/policy"
@@ -57,7 +56,7 @@ func (s *Session) openScreen() (err error) {
 		OnFrame:   func(frame board.Frame) { s.emit(Saw{frame}) },
 		OnWait:    func(reason string) { s.emit(Waiting{reason}) },
 		OnNovelty: func(novelty policy.Novelty) { s.emit(Offered{novelty}) },
-		OnUnknown: func(picture *image.RGBA, reason string) { s.emit(UnknownScreen{Picture: picture, Reason: reason}) },
+		OnUnknown: s.noteUnknown,
 		Click:     s.click,
 	})
 	if err == nil {

@@ -134,6 +134,23 @@ func TestANewKindIsOfferedButASpecialPieceIsNot(t *testing.T) {
 	expect(t, readerOf(t, novelty.Model), deal, deal)
 }
 
+func TestPiecesThatStayInALineAreNoKind(t *testing.T) {
+	const lined, moved, scattered = "rgbyrg boooyb gyrbgo orgyrb byobgy rgbyro", "gybyrg boooyb gyrbgo orgyrb byobgy rgbyro", "gyoyrg bobryb gyrbgo orgyrb byobgy rgbyro"
+	for _, c := range []struct {
+		deals []string
+		want  bool
+	}{{[]string{lined}, false}, {[]string{lined, lined, scattered}, true}, {[]string{lined, moved, scattered}, false}} {
+		reader, offered := readerOf(t, gemModel(t)), false
+		for _, deal := range c.deals {
+			reader.Read(draw(deal, 40))
+			_, offered = reader.Novel()
+		}
+		if offered != c.want {
+			t.Errorf("after %q, a kind is offered: %v", c.deals, offered)
+		}
+	}
+}
+
 func TestStonesAreAdoptedInPlay(t *testing.T) {
 	reader := readerOf(t, learnFrom(t, visiontest.Stones, nil, bareBoard))
 	for _, board := range []string{"x" + bareBoard[1:], "xw" + bareBoard[2:]} {

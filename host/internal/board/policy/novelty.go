@@ -31,6 +31,11 @@ type Novelty struct {
 type sighting struct {
 	vision.Cluster
 	places map[sdk.Cell]bool
+	// line is where it last stood in a line that would burst, on the board beside.
+	line   []sdk.Cell
+	beside sdk.Grid
+	// inert says that such a line has outlasted a move, as one of special pieces does.
+	inert bool
 }
 
 // Novel looks in the last frame, which must have been still, for something to learn. Call it
@@ -96,8 +101,25 @@ func (r *Reader) dealt(c vision.Cluster) bool {
 		}
 	}
 	share := float64(max(free, len(c.Cells))) / float64(r.Learnt()+1)
-	count, places := float64(len(c.Cells))/share, float64(r.sight(c))/share
-	return len(c.Cells) >= minPieces && (count >= common || count >= fairlyCommon && places >= manyPlaces) && !huddled(c.Cells)
+	seen := r.sight(c)
+	count, places := float64(len(c.Cells))/share, float64(len(seen.places))/share
+	spread := count >= common || count >= fairlyCommon && places >= manyPlaces
+	return len(c.Cells) >= minPieces && spread && !huddled(c.Cells) && seen.line == nil && !seen.inert
+}
+
+// lineIn returns the first straight line of so many of the cells, or nil.
+func lineIn(cells []sdk.Cell, length int) []sdk.Cell {
+	for _, first := range cells {
+		for _, step := range [...]sdk.Cell{{X: 1}, {Y: 1}} {
+			var line []sdk.Cell
+			for c := first; slices.Contains(cells, c); c.X, c.Y = c.X+step.X, c.Y+step.Y {
+				if line = append(line, c); len(line) == length {
+					return line
+				}
+			}
+		}
+	}
+	return nil
 }
 
 // huddled reports whether nearly every cell touches another.
@@ -111,9 +133,9 @@ func huddled(cells []sdk.Cell) bool {
 	return 5*alone < len(cells)
 }
 
-// sight notes where a cluster stands, and returns in how many places its like has been seen.
-func (r *Reader) sight(c vision.Cluster) int {
-	seen := sighting{c, map[sdk.Cell]bool{}}
+// sight notes where a cluster stands, and returns all that has been seen of its like.
+func (r *Reader) sight(c vision.Cluster) sighting {
+	seen := sighting{Cluster: c, places: map[sdk.Cell]bool{}}
 	if i := slices.IndexFunc(r.sightings, func(s sighting) bool { return r.Same(s.Cluster, c) }); i >= 0 {
 		seen = r.sightings[i]
 		r.sightings = slices.Delete(r.sightings, i, i+1)
@@ -121,6 +143,9 @@ func (r *Reader) sight(c vision.Cluster) int {
 	for _, cell := range c.Cells {
 		seen.places[cell] = true
 	}
+	line := lineIn(c.Cells, r.rules.Run)
+	seen.inert = seen.inert || line != nil && slices.Equal(line, seen.line) && !seen.beside.Equal(r.last.Grid)
+	seen.line, seen.beside = line, r.last.Grid.Clone()
 	r.sightings = slices.Insert(r.sightings[:min(len(r.sightings), maxSightings)], 0, seen)
-	return len(seen.places)
+	return seen
 }
