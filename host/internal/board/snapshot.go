@@ -41,7 +41,8 @@ func (t *Tracker) snapshot(ctx context.Context) (View, *image.RGBA, error) {
 		pixels, err := t.screen.Capture(ctx, part)
 		if err != nil {
 			return view, nil, err
-		} else if picture == nil {
+		}
+		if picture == nil {
 			picture = pixels
 		} else {
 			draw.Draw(picture, part, pixels, part.Min, draw.Src)
