@@ -12,4 +12,4 @@ minesweeper:
   # Unless the field is 8×8 or 9×9 with 10 mines, 16×16 with 40 or 30×16 with 99, add "mines: 60" or the like.
 restart: [{key: f5}] # loads the page again; the game's own key, or a button, is quicker
 
-delays: {press: 5ms, step: 5ms, settle: 50ms}
+delays: {press: 1ms, step: 0s, settle: 50ms} # each click waits for the page anyway
