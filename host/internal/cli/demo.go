@@ -17,10 +17,10 @@ import (
 func (a *app) demoCommand() *cobra.Command {
 	p := &player{app: a}
 	return p.addFlags(&cobra.Command{
-		Use:       "demo [match3|gomoku|minesweeper]",
-		Short:     "Play a short game with no config and no desktop",
-		Args:      cobra.MaximumNArgs(1),
-		ValidArgs: []string{"match3", "gomoku", "minesweeper"},
+		Use:   "demo [GAME]",
+		Short: "Play a short game with no config and no desktop",
+		Long:  `Plays the demo of GAME, by default match3. "gridpilot plugins" lists the games.`,
+		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			folder, err := os.MkdirTemp("", "gridpilot-demo")
 			if err != nil {
