@@ -10,7 +10,7 @@ import (
 )
 
 // A pointer is a tab's mouse or finger. The browser answers an event only with the page's next
-// frame, so events wait in a queue, and of the moves that pile up there only the last is sent.
+// frame, so events wait in a queue, and of the moves that pile up there only the last two are sent.
 type pointer struct {
 	tab  *tab
 	wake chan struct{}
@@ -56,7 +56,7 @@ func (p *pointer) move(to image.Point) {
 	defer p.mu.Unlock()
 	// A drag begins only at a move after its press, and takes effect only at one more.
 	if n := len(p.queue); n >= 2 && p.queue[n-1].kind == input.DispatchMouseEventTypeMouseMoved && p.queue[n-2].kind == p.queue[n-1].kind {
-		p.queue[n-1].at = to
+		p.queue[n-2].at, p.queue[n-1].at = p.queue[n-1].at, to
 		return
 	}
 	p.push(event{kind: input.DispatchMouseEventTypeMouseMoved, at: to})
