@@ -76,7 +76,7 @@ func servePage(t *testing.T) (url string, score func() int) {
 	if head == nil {
 		t.Fatal("the page has no <head>")
 	}
-	var last atomic.Int64
+	var last, earlier atomic.Int64
 	mux := http.NewServeMux()
 	mux.Handle("GET /", http.FileServer(http.Dir(filepath.Dir(*gamePage))))
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
@@ -84,11 +84,13 @@ func servePage(t *testing.T) (url string, score func() int) {
 	})
 	mux.HandleFunc("POST /score", func(_ http.ResponseWriter, r *http.Request) {
 		n, _ := strconv.ParseInt(r.FormValue("is"), 10, 64) // the witness sends digits
-		last.Store(n)
+		if was := last.Swap(n); n < was { // a new game has begun
+			earlier.Add(was)
+		}
 	})
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
-	return server.URL, func() int { return int(last.Load()) }
+	return server.URL, func() int { return int(earlier.Load() + last.Load()) }
 }
 
 func TestPaceOfPageOnTheDesktop(t *testing.T) {
