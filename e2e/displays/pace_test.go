@@ -84,7 +84,7 @@ func servePage(t *testing.T) (url string, score func() int) {
 	})
 	mux.HandleFunc("POST /score", func(_ http.ResponseWriter, r *http.Request) {
 		n, _ := strconv.ParseInt(r.FormValue("is"), 10, 64) // the witness sends digits
-		if was := last.Swap(n); n < was { // a new game has begun
+		if was := last.Swap(n); n < was {                   // a new game has begun
 			earlier.Add(was)
 		}
 	})
