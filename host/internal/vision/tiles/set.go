@@ -64,7 +64,11 @@ func (s set) odds(other set, compare func(a, b *nets.Features) float32) (mean fl
 // gaps returns the usual gap between a cell of one set and a cell of another, or of the same, that
 // lie on one floor. ok is false if none do.
 func (s set) gaps(other set) (gap float64, ok bool) {
-	var gaps []float64
+	gaps := s.allGaps(other)
+	return patch.Quantile(gaps, 0.5), len(gaps) > 0
+}
+
+func (s set) allGaps(other set) (gaps []float64) {
 	for _, a := range s[:min(len(s), 2*witnesses)] {
 		for _, b := range other[:min(len(other), 2*witnesses)] {
 			if a.cell != b.cell && a.sameFloor(b.core) {
@@ -72,7 +76,7 @@ func (s set) gaps(other set) (gap float64, ok bool) {
 			}
 		}
 	}
-	return patch.Quantile(gaps, 0.5), len(gaps) > 0
+	return gaps
 }
 
 // mayBeHint reports whether a set is a few cells close together, as the pieces of a move are that
@@ -107,12 +111,32 @@ func (s set) apart(other set, usual int) bool {
 	switch {
 	case !ok || between < clearly*max(ours, theirs):
 		return false
+	case !s[0].otherHue(other[0].core) && (s.before(other) || other.before(s)): // as in uneven light
+		return false
 	case (s.mayBeHint() || other.mayBeHint()) && between < mostForHint, s.shines(other), other.shines(s):
 		return false
 	case between < 1:
-		return between > 0.5 && twoKinds > 1
+		return between > 0.5 && twoKinds > 1 && s.stepsTo(other, between)
 	}
 	return between > beyondNumbers || s[0].otherHue(other[0].core) || twoKinds > -2*between
+}
+
+// stepsTo reports whether many pairs of cells show the usual gap between two sets. Light that changes
+// across the board also parts a kind, but by degrees, or into cells that seldom share a floor.
+func (s set) stepsTo(other set, usual float64) bool {
+	gaps := s.allGaps(other)
+	return len(gaps) >= len(s)+len(other) && patch.Quantile(gaps, 0.25) > usual/2
+}
+
+// before reports whether a set lies wholly to the left of another, or wholly above it, as two kinds seldom do.
+func (s set) before(other set) bool {
+	left, above := true, true
+	for _, a := range s {
+		for _, b := range other {
+			left, above = left && a.at.X <= b.at.X, above && a.at.Y <= b.at.Y
+		}
+	}
+	return left || above
 }
 
 // surprise says how unlikely it is for a kind to have n pieces, as minus the logarithm of the odds.
