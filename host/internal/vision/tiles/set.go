@@ -111,7 +111,7 @@ func (s set) apart(other set, usual int) bool {
 	switch {
 	case !ok || between < clearly*max(ours, theirs):
 		return false
-	case !s[0].otherHue(other[0].core) && (s.before(other) || other.before(s)): // as in uneven light
+	case !s[0].otherHue(other[0].core) && (s.before(other) || other.before(s)) && between < beyondNumbers: // as in uneven light
 		return false
 	case (s.mayBeHint() || other.mayBeHint()) && between < mostForHint, s.shines(other), other.shines(s):
 		return false
