@@ -125,6 +125,7 @@ func TestAgainstTheComputerOnAPhone(t *testing.T) {
 	b.Click("#back")
 	b.Until(`document.querySelector("#ply").textContent === "8 / 10" && document.querySelectorAll(".forbidden").length === 1`)
 	b.Click("#undo")
+	b.Until(`!document.querySelector("#redo").disabled`) // the board showed eight stones already
 	b.stones(8)
 	if b.frame() != frame {
 		t.Errorf("the board moved from %s to %s", frame, b.frame())

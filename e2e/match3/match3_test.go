@@ -20,6 +20,9 @@ type summary struct {
 	Seconds                 float64
 	// Display holds the practice game's own figures.
 	Display struct{ Score, Swaps, Lost, Level int }
+	Games   []struct {
+		Readouts map[string]struct{ Value int }
+	}
 }
 
 // practice returns a config for a small, quick practice game, with more keys for its display.

@@ -12,7 +12,11 @@ import (
 func TestDemo(t *testing.T) {
 	t.Parallel()
 	s, _ := finish(t, testrig.Gridpilot(t, "demo", "--json", "--set", "limits={moves: 4}", "--set", "match3.confirm=20s"), 0)
-	if s.End != "limit" || s.Moves != 4 || s.Misses != 0 || s.Display.Swaps != 4 || s.Display.Score < 12 {
+	score := s.Display.Score // of the present level alone
+	for _, game := range s.Games {
+		score += game.Readouts["score"].Value
+	}
+	if s.End != "limit" || s.Moves != 4 || s.Misses != 0 || s.Display.Swaps != 4 || score < 12 {
 		t.Errorf("got %+v", s)
 	}
 }
