@@ -1,9 +1,10 @@
 # make demo   builds gridpilot and watches it play; needs only Go
 # make test   installs what the tests need, and runs them all
 
-# Debian packages for the tests: a desktop, three games that we did not write, and a browser.
+# Debian packages for the tests: a desktop, three games that we did not write, a browser, and an
+# emulator for the arm64 kernels.
 PACKAGES := gcc libc6-dev xvfb openbox xdotool x11-xserver-utils x11-xkb-utils dbus at-spi2-core \
-	libfaketime kdiamond bovo sgt-puzzles chromium fonts-dejavu-core python3 iproute2
+	libfaketime kdiamond bovo sgt-puzzles chromium fonts-dejavu-core python3 iproute2 qemu-user
 
 # Cases from outside the project are used if they lie beside it.
 TEST_GRIDPILOT_DATA ?= $(abspath $(wildcard ../shared/data))
@@ -24,11 +25,15 @@ demo: build
 # out vision and the picture codecs, which start no goroutine.
 RACE := -race $(patsubst %,-gcflags=%=-race=false,./host/internal/vision/... image image/color image/draw image/internal/... image/jpeg image/png compress/flate compress/zlib hash/adler32)
 
+ENGINE := ./plugins/gomoku/internal/search
+
 test:
 	@scripts/need-packages.sh $(PACKAGES)
 	go build $(RACE) -o bin/race/ ./...
 	GORACE=atexit_sleep_ms=0 TEST_GRIDPILOT_DESKTOP=1 TEST_GRIDPILOT_BIN="$(CURDIR)/bin/race" \
 		go test $(RACE) -count=1 -timeout=12m ./...
+	GOARCH=arm64 go test -exec qemu-aarch64 -count=1 $(ENGINE)/nnue ./host/internal/vision/nn/gemm
+	GOEXPERIMENT=simd go test -tags tuner -count=1 $(ENGINE)/train $(ENGINE)/tuner
 
 test-windows:
 	scripts/test-windows.sh

@@ -67,6 +67,9 @@ type Seat struct {
 // Human is what a config and a record call a person.
 const Human = "human"
 
+// OpponentOption is the key of a position's option that is [Human] when a solver plays a person.
+const OpponentOption = "opponent"
+
 // Human reports whether a person has the seat.
 func (s Seat) Human() bool { return s == Seat{} }
 

@@ -25,6 +25,9 @@ func Ask(ctx context.Context, solver sdk.Engine, m match.Match, seed uint64) ([]
 	if opens {
 		pos.Options[swap2.Option] = swap2.Name
 	}
+	if m.Spec.Seat(turn.Role.Other()).Human() {
+		pos.Options[match.OpponentOption] = match.Human
+	}
 	moves, err := solver.Solve(ctx, pos, sdk.Budget{Time: m.MoveTime(time.Now()), Seed: seed})
 	if err != nil {
 		return nil, err

@@ -49,15 +49,16 @@ var boardRules = map[rules.Rule]board.Rule{
 
 // Reset makes the engine forget earlier searches, and gets its tables and memory ready.
 func (s *Solver) Reset() {
-	board.Prepare()
 	s.configure()
 	s.engine.ClearTable(0)
 }
 
-// configure brings the engine in line with the settings.
+// configure takes the engine from any pondering, and brings it in line with the settings.
 func (s *Solver) configure() {
+	s.stopPondering()
 	options := alphabeta.Options{
-		Network: nnue.Fitted(), Threads: max(1, s.Threads), TableBytes: s.Memory << 20, Without: levels[s.Level].without,
+		Network: nnue.Fitted(), Margins: alphabeta.Fitted,
+		Threads: max(1, s.Threads), TableBytes: s.Memory << 20, Without: levels[s.Level].without,
 	}
 	for _, name := range s.Without {
 		options.Without |= heuristics[strings.ToLower(name)]
@@ -83,8 +84,7 @@ func (s *Solver) Analyse(ctx context.Context, pos *rules.Position, budget sdk.Bu
 	if changed := s.setUp(pos); changed || s.Nodes > 0 {
 		s.engine.ClearTable(s.Nodes)
 	}
-	level := levels[s.Level]
-	depth := min(cmp.Or(s.Depth, alphabeta.MaxDepth), cmp.Or(level.depth, alphabeta.MaxDepth))
+	level, depth := levels[s.Level], s.depth()
 	limits := alphabeta.Limits{
 		Nodes: s.Nodes, Depth: depth,
 		ForcedNodes: forcedNodes, Choices: choices, ChoiceDepth: min(depth, choiceDepth),
@@ -101,6 +101,11 @@ func (s *Solver) Analyse(ctx context.Context, pos *rules.Position, budget sdk.Bu
 		found.Line = []sdk.Cell{found.Choices[0].Cell}
 	}
 	return found
+}
+
+// depth returns the deepest iteration that the settings allow.
+func (s *Solver) depth() int {
+	return min(cmp.Or(s.Depth, alphabeta.MaxDepth), cmp.Or(levels[s.Level].depth, alphabeta.MaxDepth))
 }
 
 // reserve returns the part of a budget that is kept back for delivering the answer.

@@ -127,6 +127,22 @@ func TestOnlyBlockIsForbidden(t *testing.T) {
 	}
 }
 
+func TestNoWinWhereBlackIsLeftWithNoLegalPoint(t *testing.T) {
+	// White's four leaves black only an overline to block with, and so no move at all.
+	const position = `rule: renju
+		side: white
+		XXX.XXO
+		OXOOXOX
+		XOXOOXO
+		OXXOXOX
+		XOO.XXO`
+	for _, move := range solve(t, engine(t, "{nodes: 500}"), position) {
+		if move.Terms["win_in"] != 0 {
+			t.Errorf("got %+v", move)
+		}
+	}
+}
+
 func TestOverlines(t *testing.T) {
 	const rows = "\nside: black\nXXX.XX..\n........\nOOOO....\n........\n........"
 	for rule, want := range map[string]sdk.Cell{"freestyle": {X: 3}, "standard": {X: 4, Y: 2}, "renju": {X: 4, Y: 2}} {

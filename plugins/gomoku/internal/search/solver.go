@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/search/alphabeta"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/search/board"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/swap2"
@@ -20,7 +21,7 @@ import (
 var Part = sdk.Solver{
 	Game:  "gomoku",
 	Name:  "search",
-	About: "alpha-beta search with a small network, at five levels",
+	About: "alpha-beta search with a neural network, at five levels",
 	New:   func() sdk.Engine { return New() },
 }
 
@@ -35,14 +36,16 @@ type Solver struct {
 	Memory  int      `yaml:"memory" min:"1" max:"65536" doc:"size of the table of positions, in MiB"`
 	Nodes   int64    `yaml:"nodes" min:"0" doc:"most positions to visit for a move, or 0; on one thread this makes it repeatable"`
 	Depth   int      `yaml:"depth" min:"0" max:"60" doc:"deepest iteration, or 0"`
+	Ponder  bool     `yaml:"ponder" doc:"at full strength, think on a person's time too"`
 	Without []string `yaml:"without" doc:"heuristics to leave out, to measure them in the arena"`
 
-	engine *alphabeta.Engine
-	board  *board.Board
+	engine    *alphabeta.Engine
+	board     *board.Board
+	pondering *pondering
 }
 
 // New returns the engine at full strength, on one thread.
-func New() *Solver { return &Solver{Level: "full", Threads: 1, Memory: 32} }
+func New() *Solver { return &Solver{Level: "full", Threads: 1, Memory: 32, Ponder: true} }
 
 var heuristics = map[string]alphabeta.Heuristics{
 	"futility": alphabeta.Futility, "razoring": alphabeta.Razoring, "move_count": alphabeta.MoveCount,
@@ -69,6 +72,12 @@ func (s *Solver) Start(context.Context, uint64) error {
 	return nil
 }
 
+// Close ends any thinking on the opponent's time.
+func (s *Solver) Close() error {
+	s.stopPondering()
+	return nil
+}
+
 // Solve returns the best move with its line, then a few alternatives from a shallow search.
 // The terms are "depth", "win_in" or "loss_in" where the plies to a five are proven, and for the
 // first move "nodes" and "ms". A turn of a Swap2 opening is answered as package swap2 says.
@@ -81,6 +90,9 @@ func (s *Solver) Solve(ctx context.Context, pos sdk.Position, budget sdk.Budget)
 		return []sdk.Move{swap2.Answer(&position, s.Swap2(ctx, &position, budget))}, nil
 	}
 	found := s.Analyse(ctx, &position, budget, nil)
+	if pos.Options[match.OpponentOption] == match.Human && len(found.Choices) > 0 {
+		s.startPondering(found.Choices[0])
+	}
 	moves := make([]sdk.Move, len(found.Choices))
 	for i, c := range found.Choices {
 		terms := map[string]float64{"depth": float64(c.Depth)}

@@ -3,8 +3,7 @@
 // network, and searches of forcing moves at the leaves.
 //
 // Pruning never makes a proof wrong. No move is left out until one is known that does not
-// lose, so a win or a loss that the search reports holds against every reply. The exception is a
-// renju board on which black, facing a five, has no legal point: package rules calls that a draw.
+// lose, so a win or a loss that the search reports holds against every reply.
 package alphabeta
 
 import (
@@ -60,6 +59,7 @@ const (
 // Options are fixed for the life of an [Engine].
 type Options struct {
 	Network *nnue.Network
+	Margins
 	// Threads is at least 1.
 	Threads int
 	// TableBytes is the size of the table of positions.

@@ -6,14 +6,17 @@ import "github.com/gridpilot/gridpilot/plugins/gomoku/internal/search/board"
 func (w *worker) decided(ply int) (score int, ok bool) {
 	b := w.board
 	me, opponent := b.Side(), b.Side().Other()
+	cramped := b.Cramped()
 	switch fives := b.Count(opponent, board.Five); {
 	case b.Count(me, board.Five) > 0:
 		return win - ply - 1, true
+	case cramped && b.Stuck():
+		return 0, true
 	case fives > 1:
 		return -win + ply + 2, true
 	case b.Full(), ply >= maxPly:
 		return 0, true
-	case fives == 1:
+	case fives == 1, cramped && me == board.White:
 		return 0, false
 	case b.Count(me, board.Winning) > 0:
 		return win - ply - 3, true
@@ -25,6 +28,11 @@ func (w *worker) decided(ply int) (score int, ok bool) {
 		return win - ply - 5, true
 	}
 	return 0, false
+}
+
+// threatened reports whether the mover loses by any move but a four or a defence against a three.
+func (w *worker) threatened() bool {
+	return w.board.Count(w.board.Side().Other(), board.Winning) > 0 && !w.board.Cramped()
 }
 
 // leaf scores a position at the end of the main search, in which the mover faces no four.

@@ -2,34 +2,74 @@ package alphabeta
 
 import "github.com/gridpilot/gridpilot/plugins/gomoku/internal/search/nnue"
 
-// The numbers that shape the search, set by self-play. Depths are in plies, scores on the scale
-// of nnue.Logit, and a gap is how many nats a move ranks below the best of its position.
-const (
-	// aspiration is how far from the last score the root's window first reaches.
-	aspiration = 90
+// Margins are the numbers that shape the search. Depths are in plies, and scores on the scale of
+// nnue.Logit. A gap is how many nats a move ranks below the best of its position, and doubt is how
+// many nats that best move is from certain. A field's step is how far the tuner varies it.
+type Margins struct {
+	// Aspiration is how far from the last score the root's window first reaches.
+	Aspiration float32 `step:"20"`
 
-	// Razoring: below razorDepth, a value this far under alpha is searched only for fours.
-	razorDepth, razorBase, razorPerPly = 3, 110, 100
+	// Razoring: below RazorDepth, a value this far under alpha is searched only for fours.
+	RazorDepth  float32 `step:"0.8"`
+	RazorBase   float32 `step:"35"`
+	RazorPerPly float32 `step:"25"`
+
 	// Futility: a value this far over beta is trusted.
-	futilityBase, futilityPerPly, futilityThreatened = 65, 48, 60
+	FutilityBase       float32 `step:"25"`
+	FutilityPerPly     float32 `step:"12"`
+	FutilityThreatened float32 `step:"30"`
 
 	// MoveCount: moves beyond this count, or this gap, are not searched.
-	countBase, countPerPly          = 3.5, 2
-	gapBase, rootGapBase, gapPerPly = 2.6, 4, 0.55
+	CountBase   float32 `step:"0.8"`
+	CountPerPly float32 `step:"0.5"`
+	GapBase     float32 `step:"0.5"`
+	GapPerPly   float32 `step:"0.15"`
 
-	// Reductions: a later move loses depth by the logarithms of its order and of the depth, and
-	// by its gap. If it lost more than retryAbove and still looks good, it is searched again.
-	reductionByOrder, reductionByGap, reductionOnPV, retryAbove = 0.55, 0.58, 0.7, 0.5
-	// reductionIfUnknown is for a position in which no earlier search has found a good move.
-	reductionIfUnknown = 0.8
+	// Reductions: every move loses depth by the position's doubt. A later one also loses by the
+	// logarithms of its order and of the depth, by its gap, by each logit that the value is short of
+	// alpha, and where the first move was expected to cut off.
+	ReductionByDoubt   float32 `step:"0.12"`
+	ReductionByOrder   float32 `step:"0.12"`
+	ReductionByGap     float32 `step:"0.14"`
+	ReductionByDeficit float32 `step:"0.25"`
+	ReductionAtCut     float32 `step:"0.3"`
+	// ReductionOnPV is the share of that which holds on the principal variation.
+	ReductionOnPV float32 `step:"0.15"`
+	// ReductionIfUnknown is for a position in which no earlier search has found a good move.
+	ReductionIfUnknown float32 `step:"0.35"`
 
 	// Extension: the depth given back for answering a four, and a three.
-	fourExtension, threeExtension = 1.1, 0.62
+	FourExtension  float32 `step:"0.2"`
+	ThreeExtension float32 `step:"0.15"`
+	// SingularExtension is for a move that is better than all others by SingularMargin.
+	SingularExtension float32 `step:"0.3"`
+	SingularMargin    float32 `step:"20"`
 
-	// History: what a refutation adds to its point's rank for each ply of depth, and the most
-	// that a point can gather. Both are kept shifted left.
-	historyShift                = 6
-	historyPerPly, historyLimit = 120, 2 * nnue.Nat << historyShift
+	// HistoryPerPly is what a refutation adds to its point's history for each ply of depth.
+	HistoryPerPly float32 `step:"40"`
+}
+
+// Fitted holds the margins that self-play has found best.
+var Fitted = Margins{
+	Aspiration: 90, RazorDepth: 3, RazorBase: 110, RazorPerPly: 100, FutilityBase: 65, FutilityPerPly: 48, FutilityThreatened: 60,
+	CountBase: 3.5, CountPerPly: 2, GapBase: 2.6, GapPerPly: 0.55,
+	ReductionByDoubt: 0.2, ReductionByOrder: 0.55, ReductionByGap: 0.58, ReductionByDeficit: 0.3, ReductionAtCut: 0.3, ReductionOnPV: 0.7, ReductionIfUnknown: 0.8,
+	FourExtension: 1.1, ThreeExtension: 0.62, SingularExtension: 0.35, SingularMargin: 50, HistoryPerPly: 120,
+}
+
+const (
+	// rootGapBase stands for GapBase at the root.
+	rootGapBase = 4
+	// usualDoubt costs no depth.
+	usualDoubt = 0.9
+	// retryAbove is the reduction from which a move that looks good is searched again in full.
+	retryAbove = 0.5
+	// singularDepth is the least depth at which a move is tested for being singular.
+	singularDepth = 5
+
+	// historyLimit is the most that a point's history can gather. Shifted, it adds to the rank.
+	historyShift = 6
+	historyLimit = 2 * nnue.Nat << historyShift
 
 	// shareDepth is the least depth at which threads divide the moves of a position.
 	shareDepth = 1.5

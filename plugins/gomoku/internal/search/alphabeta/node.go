@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/search/board"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/search/nnue"
 )
 
 // A frame is what the search keeps for one ply.
@@ -12,15 +13,18 @@ type frame struct {
 	deferred   deferredMoves
 	value      int  // the network's
 	threatened bool // by an open three
+	singular   bool // the first move is
 	line       []board.Point
 	tried      [8]board.Point
 	points     [board.MaxSize * board.MaxSize]board.Point
-	ranks      [board.MaxSize * board.MaxSize]int32
+	ranks      [board.MaxSize * board.MaxSize]rankedMove
 }
 
-// begin resets the frame's move picker, which will return first before the other moves.
-func (f *frame) begin(first board.Point) {
-	f.picker = picker{first: first}
+// begin resets the frame's move picker, which will return first before the other moves, and never
+// return excluded.
+func (f *frame) begin(first, excluded board.Point) {
+	f.picker = picker{first: first, excluded: excluded, doubt: usualDoubt}
+	f.singular = false
 	f.deferred.clear()
 }
 
@@ -29,16 +33,22 @@ func (f *frame) begin(first board.Point) {
 type node struct {
 	alpha, beta, ply int
 	depth            float32
+	// cut says that the first move is expected to fail high.
+	cut bool
 }
 
 // principal reports whether this is a PV node, one with an open window.
 func (n node) principal() bool { return n.beta-n.alpha > 1 }
 
 // child returns the node after a move, with the whole window.
-func (n node) child(depth float32) node { return node{-n.beta, -n.alpha, n.ply + 1, depth} }
+func (n node) child(depth float32) node {
+	return node{-n.beta, -n.alpha, n.ply + 1, depth, !n.cut && !n.principal()}
+}
 
 // nullWindow returns the node after a move, with a window that tests only whether it beats alpha.
-func (n node) nullWindow(depth float32) node { return node{-n.alpha - 1, -n.alpha, n.ply + 1, depth} }
+func (n node) nullWindow(depth float32) node {
+	return node{-n.alpha - 1, -n.alpha, n.ply + 1, depth, !n.cut}
+}
 
 var logs = func() (t [board.Points]float32) {
 	for i := 1; i < len(t); i++ {
@@ -73,7 +83,7 @@ func (w *worker) search(n node) int {
 	if !n.principal() && known.cutsOff(score, n.alpha, n.beta, n.depth) || n.depth <= 0 && known.proves(score) {
 		return score
 	}
-	f.value, f.threatened = w.eval.Value(), b.Count(opponent, board.Winning) > 0
+	f.value, f.threatened = w.eval.Value(), w.threatened()
 	if n.depth <= 0 {
 		return w.leaf(f.value, n.beta, n.ply)
 	}
@@ -83,9 +93,21 @@ func (w *worker) search(n node) int {
 		}
 	}
 	if w.uses(Reductions) && known.move() == board.None && n.depth > 3 {
-		n.depth -= reductionIfUnknown
+		n.depth -= w.ReductionIfUnknown
 	}
-	return w.expand(n, known)
+	singular := false
+	if w.SingularExtension > 0 && n.depth >= singularDepth && known.move() != board.None && known.bound()&lowerBound != 0 && known.depth() >= n.depth-3 && !isProven(score) {
+		bar := score - int(w.SingularMargin)
+		f.begin(board.None, known.move())
+		others := w.expand(node{bar - 1, bar, n.ply, n.depth / 2, false})
+		if others >= bar && bar >= n.beta {
+			return bar
+		}
+		singular = others < bar
+	}
+	f.begin(known.move(), board.None)
+	f.singular = singular
+	return w.expand(n)
 }
 
 // block searches the forced answer to a four.
@@ -96,7 +118,7 @@ func (w *worker) block(n node) int {
 		return -win + n.ply + 2
 	}
 	if w.uses(Extension) {
-		n.depth += fourExtension
+		n.depth += w.FourExtension
 	}
 	w.play(p)
 	score := -w.search(n.child(n.depth - 1))
@@ -112,12 +134,12 @@ func (w *worker) prune(n node, known entry) (score int, ok bool) {
 		(stored > value && known.bound()&lowerBound != 0 || stored < value && known.bound()&upperBound != 0) {
 		value = stored
 	}
-	if w.uses(Razoring) && n.depth < razorDepth && value+int(razorBase+razorPerPly*n.depth) < n.alpha {
+	if w.uses(Razoring) && n.depth < w.RazorDepth && value+int(w.RazorBase+w.RazorPerPly*n.depth) < n.alpha {
 		return w.leaf(value, n.beta, n.ply), true
 	}
-	margin := futilityBase + futilityPerPly*n.depth
+	margin := w.FutilityBase + w.FutilityPerPly*n.depth
 	if w.stack[n.ply].threatened {
-		margin += futilityThreatened
+		margin += w.FutilityThreatened
 	}
 	if w.uses(Futility) && n.beta > -proven && value-int(margin) >= n.beta {
 		return (value + n.beta) / 2, true
@@ -126,9 +148,8 @@ func (w *worker) prune(n node, known entry) (score int, ok bool) {
 }
 
 // expand searches the moves of a position.
-func (w *worker) expand(n node, known entry) int {
+func (w *worker) expand(n node) int {
 	b, f := w.board, &w.stack[n.ply]
-	f.begin(known.move())
 	best, bestMove, kind, count := -infinity, board.None, upperBound, 0
 	for n.alpha < n.beta {
 		m, ok := w.nextMove(n, best < -proven)
@@ -156,6 +177,8 @@ func (w *worker) expand(n node, known entry) int {
 		}
 	}
 	switch {
+	case f.excluded != board.None:
+		return best
 	case f.threatened && best < n.beta:
 		best = max(best, -win+n.ply+4) // what any move but a defence comes to
 	case count == 0:
@@ -193,14 +216,20 @@ func (w *worker) isLate(n node, count int, gap float32) bool {
 	if !w.uses(MoveCount) {
 		return false
 	}
-	return float32(count) >= countBase+countPerPly*n.depth || gap > gapBase+gapPerPly*n.depth
+	return float32(count) >= w.CountBase+w.CountPerPly*n.depth || gap > w.GapBase+w.GapPerPly*n.depth
 }
 
 // try searches one move, with late move reductions and a null window for all but the first.
 func (w *worker) try(n node, m orderedMove) int {
-	depth := n.depth - 1
-	if w.uses(Extension) && w.stack[n.ply].threatened {
-		depth += threeExtension
+	f, depth := &w.stack[n.ply], n.depth-1
+	if w.uses(Extension) && f.threatened {
+		depth += w.ThreeExtension
+	}
+	if w.uses(Reductions) {
+		depth = min(depth-w.ReductionByDoubt*(f.doubt-usualDoubt), n.depth-0.1)
+	}
+	if f.singular && m.order == 1 {
+		depth = min(depth+w.SingularExtension, n.depth)
 	}
 	prefetch(w.table.bucket(w.board.HashAfter(m.point)))
 	w.play(m.point)
@@ -208,9 +237,14 @@ func (w *worker) try(n node, m orderedMove) int {
 	if m.order > 1 {
 		var reduction float32
 		if w.uses(Reductions) && depth > 0 {
-			reduction = reductionByOrder*logs[m.order]*logs[int(n.depth)+1] + reductionByGap*m.gap
+			reduction = w.ReductionByOrder*logs[m.order]*logs[int(n.depth)+1] + w.ReductionByGap*m.gap +
+				w.ReductionByDeficit*min(max(float32(n.alpha-f.value)/nnue.Logit, -1), 2)
+			if n.cut {
+				reduction += w.ReductionAtCut
+			}
+			reduction = max(0, reduction)
 			if n.principal() {
-				reduction *= reductionOnPV
+				reduction *= w.ReductionOnPV
 			}
 		}
 		score = -w.search(n.nullWindow(depth - reduction))
@@ -231,7 +265,7 @@ func (w *worker) reward(n node, p board.Point, count int) {
 	if !w.uses(History) {
 		return
 	}
-	amount := min(int(historyPerPly*(n.depth+1)), historyLimit/4)
+	amount := min(int(w.HistoryPerPly*(n.depth+1)), historyLimit/4)
 	w.updateHistory(p, amount)
 	for _, q := range f.tried[:min(count, len(f.tried))-1] {
 		w.updateHistory(q, -amount)

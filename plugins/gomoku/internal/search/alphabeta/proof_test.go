@@ -104,7 +104,7 @@ func TestProofsHoldAgainstExhaustiveSearch(t *testing.T) {
 }
 
 func checkProofs(t *testing.T, threads int) {
-	engine := New(Options{Network: nnue.Fitted(), Threads: threads, TableBytes: 1 << 16})
+	engine := New(Options{Network: nnue.Fitted(), Margins: Fitted, Threads: threads, TableBytes: 1 << 16})
 	long := 0
 	random := rand.New(rand.NewPCG(1, 0))
 	for range *endgames {
@@ -157,7 +157,7 @@ func TestAStoppedSearchPlaysTheMoveThatHoldsOutLongest(t *testing.T) {
 }
 
 func TestSearchDoesNotAllocate(t *testing.T) {
-	engine := New(Options{Network: nnue.Fitted(), Threads: 1, TableBytes: 1 << 20})
+	engine := New(Options{Network: nnue.Fitted(), Margins: Fitted, Threads: 1, TableBytes: 1 << 20})
 	b := board.New(board.Format{Cols: 15, Rows: 15, Rule: board.Renju})
 	for _, p := range []board.Point{board.At(7, 7), board.At(8, 6), board.At(9, 8)} {
 		b.Play(p)

@@ -95,7 +95,7 @@ func (w *worker) defend(ply int, depth float32) int {
 	case b.Count(opponent, board.Five) > 0:
 		slowest = win - ply - 2
 		w.rank(f, append(f.points[:0], b.FivePoint(opponent)))
-	case b.Count(opponent, board.Winning) > 0:
+	case w.threatened():
 		w.rank(f, b.AppendDefences(f.points[:0]))
 	default:
 		return 0

@@ -16,6 +16,9 @@ type worker struct {
 	eval    *nnue.Evaluator
 	stack   [maxPly + 2]frame
 	history [2][board.Points]int16
+	ranks   [board.MaxSize * board.MaxSize]int32
+	// shortlists holds those of recent positions.
+	shortlists *[1 << 14]shortlist
 
 	// counted of the nodes are in the engine's total, and attackNodes went to continuous threes.
 	nodes, counted, attackNodes int64
@@ -27,7 +30,7 @@ type worker struct {
 }
 
 func newWorker(e *Engine) *worker {
-	w := &worker{Engine: e, rootMoves: make([]Choice, 0, board.Points), line: make([]board.Point, 0, maxPly+1)}
+	w := &worker{Engine: e, shortlists: new([1 << 14]shortlist), rootMoves: make([]Choice, 0, board.Points), line: make([]board.Point, 0, maxPly+1)}
 	for i := range w.stack {
 		w.stack[i].line = make([]board.Point, 0, maxPly+1)
 	}
@@ -69,12 +72,14 @@ func (w *worker) prepare(from *board.Board) {
 	if w.board == nil || w.board.Format != from.Format {
 		w.board = board.New(from.Format)
 		w.eval = nnue.NewEvaluator(w.Network, w.board)
+		clear(w.shortlists[:])
 	}
 	b, f := w.board, &w.stack[0]
 	b.CopyFrom(from)
 	w.history, w.stopped, w.depth = [2][board.Points]int16{}, false, 0
 	w.nodes, w.counted, w.attackNodes, w.attackDepth = 0, 0, 0, 0
 	w.rootMoves, w.line, f.threatened = w.rootMoves[:0], w.line[:0], false
+	f.value = w.eval.Value()
 
 	me, opponent, none := b.Side(), b.Side().Other(), f.points[:0]
 	switch {
@@ -84,9 +89,9 @@ func (w *worker) prepare(from *board.Board) {
 		w.addRoots(b.AppendThreats(none, me, board.Five)[:1], 0)
 	case b.Count(opponent, board.Five) > 0:
 		w.addRoots(b.AppendThreats(none, opponent, board.Five), 0)
-	case b.Count(me, board.Winning) > 0:
+	case b.Count(me, board.Winning) > 0 && !b.Cramped():
 		w.addRoots(b.AppendThreats(none, me, board.Winning)[:1], 0)
-	case b.Count(opponent, board.Winning) > 0:
+	case w.threatened():
 		f.threatened = true
 		w.addRoots(b.AppendDefences(none), 0)
 		if len(w.rootMoves) == 0 {
@@ -166,7 +171,7 @@ func (c Choice) notLost() bool { return c.Score >= -proven }
 // iterate searches to one depth, with an aspiration window around the last score.
 func (w *worker) iterate(depth int) {
 	// Looking for a shorter proof is expensive, so the window leaves proofs out until there is one.
-	n, width := node{alpha: -proven, beta: proven, depth: float32(depth)}, aspiration
+	n, width := node{alpha: -proven, beta: proven, depth: float32(depth)}, max(1, int(w.Aspiration))
 	switch last := w.rootMoves[0].Score; {
 	case last > proven:
 		n.alpha, n.beta = last-1, infinity
@@ -192,7 +197,7 @@ func (w *worker) iterate(depth int) {
 // searchRoot searches the moves, and brings the best to the front.
 func (w *worker) searchRoot(n node) int {
 	best, f := -infinity, &w.stack[0]
-	f.begin(board.None)
+	f.begin(board.None, board.None)
 	for n.alpha < n.beta {
 		m, ok := w.nextRoot(n, best < -proven)
 		if !ok {
@@ -223,7 +228,7 @@ func (w *worker) nextRoot(n node, lost bool) (m orderedMove, ok bool) {
 		c := w.rootMoves[f.picked]
 		f.picked++
 		m = orderedMove{c.Point, f.picked, c.gap}
-		if (lost || c.notLost() && c.gap <= rootGapBase+gapPerPly*n.depth) && !w.deferIfBusy(n, m) {
+		if (lost || c.notLost() && c.gap <= rootGapBase+w.GapPerPly*n.depth) && !w.deferIfBusy(n, m) {
 			return m, true
 		}
 	}

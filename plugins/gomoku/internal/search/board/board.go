@@ -1,6 +1,6 @@
-// Package board is the engine's gomoku board. For every empty point it keeps the shape that
-// either colour would make along each line, and the threats that follow from them, and it
-// updates both as stones come and go. Nothing allocates after [New].
+// Package board is the engine's gomoku board. For every empty point it keeps the pattern of each
+// line, the shape that either colour would make there, and the threats that follow from them, and
+// it updates all three as stones come and go. Nothing allocates after [New].
 package board
 
 import (
@@ -19,6 +19,8 @@ const (
 	Freestyle Rule = iota
 	Standard
 	Renju
+	// Rules is their number.
+	Rules
 )
 
 // A Colour is one of the two sides.
@@ -95,20 +97,31 @@ var stoneKeys = func() (t [2][Points]uint64) {
 	return t
 }()
 
-// A Change records what a stone did to one point. Assembly code knows its layout.
-type Change struct {
-	Old, New Shapes
+// A change records what a point was before a stone changed one of its lines.
+type change struct {
+	patterns [4]Pattern
+	shapes   Shapes
 	point    Point
-	threats  [2]uint8 // as they were
 }
+
+// A threatChange records what a point's threats were before a stone changed them.
+type threatChange struct {
+	point   Point
+	threats [2]uint8
+}
+
+// maxChanges is above the number of points that one stone changes.
+const maxChanges = 64
 
 // A frame is the state after some number of stones, as far as it is cheaper to keep than to undo.
 type frame struct {
-	hash    uint64
-	counts  [2]threatCounts
-	changes int // the length of the log
-	point   Point
-	side    Colour
+	hash   uint64
+	counts [2]threatCounts
+	fouls  int
+	// changes and threatChanges are the lengths of the logs.
+	changes, threatChanges int
+	point                  Point
+	side                   Colour
 	// near has a bit for each point close to a stone, by row, with a margin for the overhang.
 	near [MaxSize + 2*nearRadius]uint32
 }
@@ -130,25 +143,29 @@ func (f Format) Area() int { return f.Cols * f.Rows }
 // A Board is a position and the way back to the empty board.
 type Board struct {
 	Format
-	table   shapeTable
-	side    Colour
-	stones  int
-	counts  [2]threatCounts
-	empty   [stride]uint32
-	lines   [256]uint64
-	shapes  [Points]Shapes
-	threats [2][Points]uint8
-	frames  []frame
-	log     []Change
-	scratch [MaxSize * MaxSize]Point
+	table     *patternTable
+	patterns  [Points][4]Pattern
+	side      Colour
+	stones    int
+	counts    [2]threatCounts
+	fouls     int // points that may be forbidden
+	empty     [stride]uint32
+	lines     [256]uint64
+	shapes    [Points]Shapes
+	threats   [2][Points]uint8
+	frames    []frame
+	log       []change
+	threatLog []threatChange
+	scratch   [MaxSize * MaxSize]Point
 }
 
 // New returns an empty board, with black to move.
 func New(f Format) *Board {
+	logLength := f.Area()*(8*reach+1) + maxChanges
 	b := &Board{
-		Format: f, table: *shapeTables[f.Rule](),
+		Format: f, table: patternTables[f.Rule](),
 		frames: make([]frame, f.Area()+1),
-		log:    make([]Change, f.Area()*(8*reach+1)+64),
+		log:    make([]change, logLength), threatLog: make([]threatChange, logLength),
 	}
 	for i := range b.lines {
 		b.lines[i] = ^uint64(0)
@@ -164,7 +181,9 @@ func New(f Format) *Board {
 	}
 	for _, p := range points {
 		for dir := range 4 {
-			b.shapes[p] |= Shapes(b.table.pairs[b.table.index(b.segment(p, dir)>>(2*reach))]) << (8 * dir)
+			entry := b.table.at(b.segment(p, dir) >> (2 * reach))
+			b.patterns[p][dir] = entry.pattern
+			b.shapes[p] |= Shapes(entry.shapes) << (8 * dir)
 		}
 	}
 	b.frames[0].point = None
@@ -189,22 +208,15 @@ func (b *Board) IsEmpty(p Point) bool { return b.empty[p/stride%stride]>>(p%stri
 // Last returns the stone that was placed some moves before the latest, or [None].
 func (b *Board) Last(before int) Point { return b.frames[max(0, b.stones-before)].point }
 
-// Shapes returns every point's shapes, for reading.
-func (b *Board) Shapes() *[Points]Shapes { return &b.shapes }
+// Patterns returns the four lines of every point, for reading: its row, its column and its
+// diagonals. They are zero where a stone stands, and off the board.
+func (b *Board) Patterns() *[Points][4]Pattern { return &b.patterns }
 
 // Hash identifies the stones and the side to move.
 func (b *Board) Hash() uint64 { return b.frames[b.stones].hash ^ -uint64(b.side) }
 
 // HashAfter returns what [Board.Hash] would be after a move.
 func (b *Board) HashAfter(p Point) uint64 { return ^b.Hash() ^ stoneKeys[b.side&1][p%Points] }
-
-// HashAt identifies the first n stones.
-func (b *Board) HashAt(n int) uint64 { return b.frames[n].hash }
-
-// Changes returns what the nth stone changed, counted from 1.
-func (b *Board) Changes(n int) []Change {
-	return b.log[b.frames[max(0, n-1)].changes:b.frames[n].changes]
-}
 
 // segment returns the 21 slots of a line that have p in the middle.
 func (b *Board) segment(p Point, dir int) uint64 {
@@ -225,15 +237,15 @@ func (b *Board) Play(p Point) { b.Place(b.side, p) }
 func (b *Board) Place(c Colour, p Point) {
 	p %= Points
 	before, now := &b.frames[b.stones], &b.frames[b.stones+1]
-	log := (*[64]Change)(b.log[before.changes:])
-	log[0] = Change{Old: b.shapes[p], point: p}
-	b.shapes[p] = 0
+	log := (*[maxChanges]change)(b.log[before.changes:])
+	log[0] = change{b.patterns[p], b.shapes[p], p}
+	b.patterns[p], b.shapes[p] = [4]Pattern{}, 0
 	n := 1
 	for dir, at := range &places[p] {
 		b.lines[at.line] |= c.slot() << (at.bit & 63)
 		n = b.reshape(p, dir, log, n)
 	}
-	b.reclassify(log[:n])
+	forcing := b.reclassify(log[:n], (*[maxChanges]threatChange)(b.threatLog[before.threatChanges:]))
 
 	x, y := p.XY()
 	b.empty[y] &^= 1 << x
@@ -243,47 +255,52 @@ func (b *Board) Place(c Colour, p Point) {
 	}
 	b.side = c.Other()
 	b.stones++
-	now.hash, now.counts, now.changes = before.hash^stoneKeys[c&1][p], b.counts, before.changes+n
+	now.hash, now.counts, now.fouls = before.hash^stoneKeys[c&1][p], b.counts, b.fouls
+	now.changes, now.threatChanges = before.changes+n, before.threatChanges+forcing
 	now.point, now.side = p, b.side
 }
 
 // reshape updates the points along one line through a new stone, and returns the log's new length.
-func (b *Board) reshape(p Point, dir int, log *[64]Change, n int) int {
-	segment, step, shift := b.segment(p, dir), steps[dir&3], 8*dir&31
+func (b *Board) reshape(p Point, dir int, log *[maxChanges]change, n int) int {
+	dir &= 3
+	segment, step, shift, table := b.segment(p, dir), steps[dir], 8*dir, b.table
 	for empty := b.emptyNear(segment); empty != 0; empty &= empty - 1 {
 		bit := bits.TrailingZeros64(empty)
 		q := (p + Point((bit>>1-reach)*step)) % Points
-		old := b.shapes[q]
-		was, pair := uint8(old>>shift), b.table.pairs[b.table.index(segment>>(bit&63))]
-		shapes := old ^ Shapes(was^pair)<<shift
-		b.shapes[q] = shapes
+		entry, was, shapes := table.at(segment>>(bit&63)), b.patterns[q][dir], b.shapes[q]
 		// Writing always and keeping only real changes spares a branch that cannot be predicted.
-		change := &log[n&63]
-		change.Old, change.New, change.point = old, shapes, q
-		n += (int(was^pair) + 255) >> 8
+		change := &log[n&(maxChanges-1)]
+		change.patterns, change.shapes, change.point = b.patterns[q], shapes, q
+		n += (int(was^entry.pattern) + 0xffff) >> 16
+		b.patterns[q][dir], b.shapes[q] = entry.pattern, shapes^Shapes(uint8(shapes>>shift)^uint8(entry.shapes))<<shift
 	}
 	return n
 }
 
-// reclassify updates the threats of the changed points, and logs what they were.
-func (b *Board) reclassify(changes []Change) {
+// reclassify updates the threats of the changed points. It logs what they were, and returns the
+// number of entries.
+func (b *Board) reclassify(changes []change, log *[maxChanges]threatChange) (n int) {
 	for i := range changes {
-		change := &changes[i]
-		p := change.point % Points
-		change.threats = [2]uint8{b.threats[Black][p], b.threats[White][p]}
-		if change.Old.forcing() != change.New.forcing() {
-			b.classify(p)
-		}
+		p, was := changes[i].point%Points, changes[i].shapes
+		log[n&(maxChanges-1)].point = p
+		n += int((uint64(was.forcing()^b.shapes[p].forcing()) + 1<<32 - 1) >> 32)
 	}
-}
-
-func (b *Board) classify(p Point) {
-	p %= Points
-	blackCounts, whiteCounts := b.shapes[p].counts()
-	black, white := uint8(blackCounts.threats(b.Rule == Renju)), uint8(whiteCounts.threats(false))
-	b.counts[Black] += threatCountsOf[black] - threatCountsOf[b.threats[Black][p]]
-	b.counts[White] += threatCountsOf[white] - threatCountsOf[b.threats[White][p]]
-	b.threats[Black][p], b.threats[White][p] = black, white
+	blackThreats := &threatsOf[0]
+	if b.Rule == Renju {
+		blackThreats = &threatsOf[1]
+	}
+	for i := range log[:n] {
+		p := log[i].point % Points
+		wasBlack, wasWhite := b.threats[Black][p], b.threats[White][p]
+		log[i].threats = [2]uint8{wasBlack, wasWhite}
+		blackCounts, whiteCounts := b.shapes[p].counts()
+		black, white := blackThreats[blackCounts%countsLimit], threatsOf[0][whiteCounts%countsLimit]
+		b.counts[Black] += threatCountsOf[black] - threatCountsOf[wasBlack]
+		b.counts[White] += threatCountsOf[white] - threatCountsOf[wasWhite]
+		b.fouls += int(Threats(black)/maybeFoul) - int(Threats(wasBlack)/maybeFoul)
+		b.threats[Black][p], b.threats[White][p] = black, white
+	}
+	return n
 }
 
 // Undo takes back the last stone.
@@ -293,14 +310,18 @@ func (b *Board) Undo() {
 	for i := range changes {
 		change := &changes[i]
 		q := change.point % Points
-		b.shapes[q], b.threats[Black][q], b.threats[White][q] = change.Old, change.threats[Black], change.threats[White]
+		b.shapes[q], b.patterns[q] = change.shapes, change.patterns
+	}
+	for _, change := range b.threatLog[before.threatChanges:now.threatChanges] {
+		q := change.point % Points
+		b.threats[Black][q], b.threats[White][q] = change.threats[Black], change.threats[White]
 	}
 	p := now.point % Points
 	for _, at := range &places[p] {
 		b.lines[at.line] &^= wall << (at.bit & 63)
 	}
 	b.empty[p/stride] |= 1 << (p % stride)
-	b.side, b.counts = before.side, before.counts
+	b.side, b.counts, b.fouls = before.side, before.counts, before.fouls
 	b.stones--
 }
 

@@ -132,7 +132,8 @@ func TestWhiteDefendsOnAPointForbiddenToBlack(t *testing.T) {
 
 func TestOrderOfStonesLeavesNoTrace(t *testing.T) {
 	same := func(a, b *Board) bool {
-		return a.shapes == b.shapes && a.threats == b.threats && a.counts == b.counts && a.lines == b.lines && a.Hash() == b.Hash()
+		return a.patterns == b.patterns && a.fouls == b.fouls &&
+			a.shapes == b.shapes && a.threats == b.threats && a.counts == b.counts && a.lines == b.lines && a.Hash() == b.Hash()
 	}
 	property.Check(t, func(t *rapid.T) {
 		b, truth := crowded(t)
@@ -153,6 +154,32 @@ func TestOrderOfStonesLeavesNoTrace(t *testing.T) {
 		b.Clear()
 		if !same(b, New(b.Format)) {
 			t.Fatal("taking back every stone does not give the empty board")
+		}
+	})
+}
+
+func TestPatternsSayWhatLiesOnEachLine(t *testing.T) {
+	property.Check(t, func(t *rapid.T) {
+		b, truth := crowded(t)
+		// The same stones, turned upside down and with the colours swapped.
+		other := New(b.Format)
+		for c, stone := range truth.All() {
+			if stone != rules.None {
+				other.Place(Colour(slices.Index(stoneOf[:], stone)).Other(), At(b.Cols-1-c.X, b.Rows-1-c.Y))
+			}
+		}
+		for _, p := range b.AppendEmpty(nil) {
+			x, y := p.XY()
+			for dir, pattern := range b.Patterns()[p] {
+				if got := other.Patterns()[At(b.Cols-1-x, b.Rows-1-y)][dir]; got != pattern.Swapped() {
+					t.Fatalf("line %d at %v is pattern %d when turned, want %d", dir, cellOf(p), got, pattern.Swapped())
+				}
+				for c := range White + 1 {
+					if pattern.Shape(b.Rule, c) != b.shapes[p].along(dir, c) || pattern.Shape(Freestyle, c) != pattern.Short().Shape(Freestyle, c) {
+						t.Fatalf("line %d at %v has other shapes than its pattern %d", dir, cellOf(p), pattern)
+					}
+				}
+			}
 		}
 	})
 }

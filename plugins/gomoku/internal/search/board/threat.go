@@ -28,9 +28,6 @@ type Shapes uint32
 
 func (s Shapes) along(dir int, c Colour) Shape { return Shape(s >> (8*dir + 4*int(c)) & 15) }
 
-// Swapped returns the shapes with the colours exchanged.
-func (s Shapes) Swapped() Shapes { return s&0x0f0f0f0f<<4 | s>>4&0x0f0f0f0f }
-
 // forcing keeps the shapes from narrowThree up, which alone make threats.
 func (s Shapes) forcing() Shapes {
 	high := s & (s<<1 | s<<2) & 0x88888888
@@ -46,6 +43,7 @@ const (
 	oneOpenFour
 	oneFive
 	oneFoul
+	countsLimit
 )
 
 var countsOf = [16]shapeCounts{
@@ -53,7 +51,7 @@ var countsOf = [16]shapeCounts{
 	openFour: oneOpenFour, five: oneFive, FoulLine: oneFoul,
 }
 
-// pairCounts is censusOf for both halves of a byte of [Shapes].
+// pairCounts is countsOf for both halves of a byte of [Shapes].
 var pairCounts = func() (t [256]uint32) {
 	for pair := range t {
 		t[pair] = uint32(countsOf[pair&15]) | uint32(countsOf[pair>>4])<<16
@@ -99,6 +97,14 @@ func (n shapeCounts) threats(fouls bool) Threats {
 	return t
 }
 
+// threatsOf is [shapeCounts.threats] as a table, without fouls and with them.
+var threatsOf = func() (t [2][countsLimit]uint8) {
+	for n := range countsLimit {
+		t[0][n], t[1][n] = uint8(n.threats(false)), uint8(n.threats(true))
+	}
+	return t
+}()
+
 // threatCounts counts the points that hold each of the first six [Threats], in ten bits each.
 type threatCounts uint64
 
@@ -143,9 +149,9 @@ func (b *Board) AppendThreats(to []Point, c Colour, t Threats) []Point {
 // FivePoint returns a point where c would make five. There must be one.
 func (b *Board) FivePoint(c Colour) Point {
 	// Nearly always the last stone made it, and then it is among the last changes.
-	for changes, i := b.Changes(b.stones), 0; i < len(changes); i++ {
-		if p := changes[i].point; b.Threats(c, p) == Five {
-			return p
+	for _, change := range b.threatLog[b.frames[max(0, b.stones-1)].threatChanges:b.frames[b.stones].threatChanges] {
+		if b.Threats(c, change.point) == Five {
+			return change.point
 		}
 	}
 	return b.AppendThreats(b.scratch[:0], c, Five)[0]
@@ -198,39 +204,5 @@ func (b *Board) spoils(p, threat Point) bool {
 // pairWith returns one line's byte of the shapes at p, were there a stone of c some steps along it.
 func (b *Board) pairWith(p Point, dir, distance int, c Colour) Shapes {
 	slots := b.segment(p, dir)>>(2*reach) | c.slot()<<(2*(reach+distance))
-	return Shapes(b.table.pairs[b.table.index(slots)])
-}
-
-// Forbidden reports whether c may not play on the empty point p.
-func (b *Board) Forbidden(c Colour, p Point) bool {
-	return b.Threats(c, p)&maybeFoul != 0 && b.isFoul(p)
-}
-
-func (b *Board) isFoul(p Point) bool {
-	shapes := b.shapes[p]
-	if black, _ := shapes.counts(); black.alwaysFoul() {
-		return true
-	}
-	b.Place(Black, p)
-	threes := 0
-	for dir := 0; dir < 4 && threes < 2; dir++ {
-		if shapes.along(dir, Black).isThree() && b.canOpen(p, dir) {
-			threes++
-		}
-	}
-	b.Undo()
-	return threes >= 2
-}
-
-// canOpen reports whether black may turn the three through p into an open four.
-func (b *Board) canOpen(p Point, dir int) bool {
-	for empty := b.emptyNear(b.segment(p, dir)); empty != 0; empty &= empty - 1 {
-		distance := bits.TrailingZeros64(empty)/2 - reach
-		q := p + Point(distance*steps[dir])
-		if b.pairWith(p, dir, distance, Black).along(0, Black) == openFour &&
-			b.Threats(Black, q) != Five && !b.Forbidden(Black, q) {
-			return true
-		}
-	}
-	return false
+	return Shapes(b.table.at(slots).shapes)
 }

@@ -1,5 +1,6 @@
-//go:build !amd64
+//go:build !amd64 && !arm64
 
 package nnue
 
-var update, forward, project = updateGo, forwardGo, projectGo
+// vectorKernels returns the quickest set for this processor.
+func vectorKernels() kernelSet { return plainKernels }
