@@ -96,7 +96,7 @@ func (w *worker) search(n node) int {
 		n.depth -= w.ReductionIfUnknown
 	}
 	singular := false
-	if w.SingularExtension > 0 && n.depth >= singularDepth && known.move() != board.None && known.bound()&lowerBound != 0 && known.depth() >= n.depth-3 && !isProven(score) {
+	if w.mayBeSingular(n, known) {
 		bar := score - int(w.SingularMargin)
 		f.begin(board.None, known.move())
 		others := w.expand(node{bar - 1, bar, n.ply, n.depth / 2, false})
@@ -108,6 +108,12 @@ func (w *worker) search(n node) int {
 	f.begin(known.move(), board.None)
 	f.singular = singular
 	return w.expand(n)
+}
+
+// mayBeSingular reports whether the table's move is trusted enough to ask if all others are worse.
+func (w *worker) mayBeSingular(n node, known entry) bool {
+	return w.SingularExtension > 0 && n.depth >= singularDepth && known.move() != board.None &&
+		known.bound()&lowerBound != 0 && known.depth() >= n.depth-3 && !isProven(known.score(n.ply))
 }
 
 // block searches the forced answer to a four.

@@ -148,7 +148,11 @@ func newPatternTable(radius int, black, white overline) *patternTable {
 		i := uint16((s & (1<<(2*radius) - 1)).trimmed().index())
 		t.ahead[s], t.behind[s.reversed()] = i, i*sides
 	}
-	forBlack, forWhite := newShapeClassifier(black), newShapeClassifier(white)
+	forBlack := newShapeClassifier(black)
+	forWhite := forBlack
+	if white != black {
+		forWhite = newShapeClassifier(white)
+	}
 	for a := range sides {
 		for b := range a + 1 {
 			p := patternOf(a, b)

@@ -45,23 +45,31 @@ const (
 	overlineIsFoul // and so are two fours
 )
 
+// inBaseThree reads the bits of a window as digits of base three.
+var inBaseThree = func() (t [1 << (2*reach + 1)]int32) {
+	for i := 1; i < len(t); i++ {
+		t[i] = 3*t[i>>1] + int32(i&1)
+	}
+	return t
+}()
+
 // A shapeClassifier works out the shapes of one colour.
 type shapeClassifier struct {
 	overline overline
-	known    map[window]Shape
+	// known has one more than the shape of each window that has been worked out.
+	known []Shape
 }
 
 func newShapeClassifier(o overline) *shapeClassifier {
-	return &shapeClassifier{overline: o, known: map[window]Shape{}}
+	return &shapeClassifier{overline: o, known: make([]Shape, 2*inBaseThree[len(inBaseThree)-1]+1)}
 }
 
 func (s *shapeClassifier) shape(w window) Shape {
-	shape, ok := s.known[w]
-	if !ok {
-		shape = s.derive(w)
-		s.known[w] = shape
+	known := &s.known[2*inBaseThree[w.own]+inBaseThree[w.free]]
+	if *known == 0 {
+		*known = s.derive(w) + 1
 	}
-	return shape
+	return *known - 1
 }
 
 // run returns the length of the unbroken row through the centre.

@@ -60,11 +60,8 @@ func spread(p board.Point) int { return int(p + p&^31) }
 // NewNetwork prepares weights for use.
 func NewNetwork(w *Weights) *Network {
 	n := &Network{
-		region: newLayer(w.Region[:]), hidden: newLayer(w.Hidden[:]), second: newLayer(w.Second[:]),
+		lines: newLineTables(w), region: newLayer(w.Region[:]), hidden: newLayer(w.Hidden[:]), second: newLayer(w.Second[:]),
 		regionBias: newBias(&w.RegionBias), secondBias: newBias(&w.SecondBias),
-	}
-	for rule := range board.Rules {
-		n.lines[rule] = newLineTable(w, rule)
 	}
 	for role, biases := range &w.HiddenBias {
 		n.hiddenBias[role] = [2]bias{newBias(&biases[0]), newBias(&biases[1])}
@@ -101,23 +98,49 @@ func quantise(to []int16, from []float32, one float32) {
 	}
 }
 
-func newLineTable(w *Weights, rule board.Rule) *lineTable {
-	t := new(lineTable)
-	for pattern, sources := range Sources(rule) {
-		for c, s := range sources {
-			var shapes [2 * Group]float32
-			for i := 0; i < len(shapes) && !s.Blank; i++ {
-				shapes[i] = w.Shapes[s.Shapes][i] + w.RoleShapes[Role(rule, board.Colour(c))][s.Shapes][i]
-			}
-			for diagonal := range t {
-				to := &t[diagonal][pattern]
-				for i, x := range &w.Patterns[diagonal][s.Pattern] {
-					to[i/Group][c*Group+i%Group] = round((x + shapes[i]) * unit)
-				}
+// A vector is one pattern's or one shape's weights.
+type vector [2 * Group]int16
+
+// newLineTables adds up each pattern's weights under each rule.
+func newLineTables(w *Weights) (tables [board.Rules]*lineTable) {
+	var patterns [2][board.ShortPatterns]vector
+	for diagonal := range patterns {
+		for p := range patterns[diagonal] {
+			quantise(patterns[diagonal][p][:], w.Patterns[diagonal][p][:], unit)
+		}
+	}
+	var shapes [Roles][len(w.Shapes)]vector
+	for role := range shapes {
+		for s := range shapes[role] {
+			for i, x := range &w.Shapes[s] {
+				shapes[role][s][i] = round((x + w.RoleShapes[role][s][i]) * unit)
 			}
 		}
 	}
-	return t
+	for rule := range board.Rules {
+		t := new(lineTable)
+		for pattern, sources := range Sources(rule) {
+			for c, s := range sources {
+				var shape vector
+				if !s.Blank {
+					shape = shapes[Role(rule, board.Colour(c))][s.Shapes]
+				}
+				for diagonal := range t {
+					t[diagonal][pattern].set(c, &patterns[diagonal][s.Pattern], &shape)
+				}
+			}
+		}
+		tables[rule] = t
+	}
+	return tables
+}
+
+// set fills in the half of a line that one colour sees.
+func (l *line) set(colour int, pattern, shape *vector) {
+	first, second := (*[Group]int16)(l[toMix][colour*Group:]), (*[Group]int16)(l[plain][colour*Group:])
+	for i := range Group {
+		first[i], second[i] = pattern[i]+shape[i], pattern[Group+i]+shape[Group+i]
+	}
 }
 
 func newLayer(weights [][Width]float32) []inputPair {
