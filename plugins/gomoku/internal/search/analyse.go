@@ -97,7 +97,7 @@ func (s *Solver) Analyse(ctx context.Context, pos *rules.Position, budget sdk.Bu
 		report = func(r alphabeta.Result) { progress(analysisOf(r, start)) }
 	}
 	found := analysisOf(s.engine.Search(ctx, s.board, limits, report), start)
-	if level.noise > 0 && level.pickWithNoise(found.Choices, budget.Seed^s.board.Hash()) {
+	if level.noise > 0 && len(found.Choices) > 0 && level.pickWithNoise(found.Choices, budget.Seed^s.board.Hash()) {
 		found.Line = []sdk.Cell{found.Choices[0].Cell}
 	}
 	return found

@@ -54,6 +54,8 @@ const (
 	History
 	Fours
 	Threes
+	// Defences keeps the root to the moves that answer a three.
+	Defences
 )
 
 // Options are fixed for the life of an [Engine].

@@ -91,7 +91,7 @@ func (w *worker) prepare(from *board.Board) {
 		w.addRoots(b.AppendThreats(none, opponent, board.Five), 0)
 	case b.Count(me, board.Winning) > 0 && !b.Cramped():
 		w.addRoots(b.AppendThreats(none, me, board.Winning)[:1], 0)
-	case w.threatened():
+	case w.threatened() && w.uses(Defences):
 		f.threatened = true
 		w.addRoots(b.AppendDefences(none), 0)
 		if len(w.rootMoves) == 0 {
@@ -132,7 +132,7 @@ func (w *worker) deepen(report func()) {
 			break
 		}
 		w.depth = depth
-		if depth == w.limits.ChoiceDepth && w.rootMoves[0].Score <= proven {
+		if depth == w.limits.ChoiceDepth {
 			w.scoreChoices(depth)
 		} else if depth > 3 {
 			w.attackRoot()
