@@ -1,6 +1,6 @@
 // Package autosave keeps every match in a folder of its own: one SGF file a game, which also holds
-// the state of the match, and match.json for what must not be passed on with a game. A lock keeps each folder to one run. Files that the user
-// has added, renamed or edited there are never replaced or deleted.
+// the state of the match, and match.json for what must not be passed on with a game. A lock keeps each
+// folder to one run. Files that the user has added, renamed or edited there are never replaced or deleted.
 package autosave
 
 import (
@@ -76,6 +76,8 @@ type Save struct {
 	lock   *flock.Flock
 	failed bool // the last write did
 	pruned bool
+	// releasedAt is the folder's modification time when it was released.
+	releasedAt time.Time
 	// unscored says that the last game's file does not give the score of the earlier ones.
 	unscored bool
 }
@@ -183,10 +185,18 @@ func (s *Save) Saved() bool { return s.lock != nil && s.Match.Number > 0 && !s.f
 func gameFile(number int) string { return fmt.Sprintf("game-%04d.sgf", number) }
 
 // Write saves the present game of a match. Only once that has succeeded does it prune: older
-// matches after this run's first game, and the game that has fallen past [MaxGames].
+// matches after this run's first game, and the game that has fallen past [MaxGames]. After
+// [Save.Release] it writes nothing if another run has taken up the match since.
 func (s *Save) Write(m match.Match) {
 	if s.dir == "" {
 		return
+	}
+	if s.lock != nil && !s.lock.Locked() {
+		if !s.relock() {
+			s.failed = true
+			return
+		}
+		defer s.Release()
 	}
 	s.Match = m
 	if s.lock == nil || s.failed || s.Info.Version != version || s.Info.Spec.Address != m.Spec.Address || s.Info.Spec.Secret != m.Spec.Secret {
@@ -270,7 +280,29 @@ func (s *Save) Touch() {
 
 // Release lets other runs claim the match.
 func (s *Save) Release() {
-	if s.lock != nil {
+	if s.lock != nil && s.lock.Locked() {
+		s.releasedAt = s.modTime()
 		_ = s.lock.Close() // the lock goes with the process in any case
 	}
+}
+
+// relock takes a released match again, unless its folder is held or has changed.
+func (s *Save) relock() bool {
+	if !s.tryLock() {
+		return false
+	}
+	if !s.modTime().Equal(s.releasedAt) {
+		_ = s.lock.Close() // the lock goes with the process in any case
+		return false
+	}
+	return true
+}
+
+// modTime returns when the folder was last changed or touched, or zero if it is gone.
+func (s *Save) modTime() time.Time {
+	info, err := os.Stat(s.dir)
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
 }

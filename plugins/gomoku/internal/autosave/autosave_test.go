@@ -59,6 +59,40 @@ func TestOneRunAtATime(t *testing.T) {
 	}
 }
 
+func TestAReleasedSaveDoesNotOverwriteAnotherRun(t *testing.T) {
+	store := Store{t.TempDir()}
+	named := func(black string) match.Match {
+		m := blank(1)
+		m.Black = black
+		return m
+	}
+	wantOnDisk := func(black string) *Save {
+		t.Helper()
+		found := store.Claim(anySave)
+		if found == nil || found.Match.Black != black {
+			t.Fatalf("found %+v, want the game of %s", found, black)
+		}
+		return found
+	}
+	first := store.New(match.Spec{})
+	first.Write(blank(1))
+	first.Release()
+	first.Write(named("first"))
+
+	second := wantOnDisk("first")
+	second.Write(named("second"))
+	first.Write(named("while it is held"))
+	if err := os.Chtimes(second.Folder(), time.Time{}, time.Now().Add(time.Hour)); err != nil { // past a coarse clock's tick
+		t.Fatal(err)
+	}
+	second.Release()
+	first.Write(named("after it has changed"))
+	wantOnDisk("second").Release()
+	if first.Saved() {
+		t.Error("a game that was not written counts as saved")
+	}
+}
+
 func TestOldSavesAreCapped(t *testing.T) {
 	store := Store{t.TempDir()}
 	held := store.New(match.Spec{})
