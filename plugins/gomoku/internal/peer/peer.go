@@ -49,9 +49,10 @@ type EndingKind string
 
 // The ways for a match to end.
 const (
-	Parted    EndingKind = "parted"    // a goodbye between games, or our own at any time
+	Parted    EndingKind = "parted"    // a goodbye between games, or our own in mid-game
 	Abandoned EndingKind = "abandoned" // the peer left in mid-game, or the ends disagree
 	Lost      EndingKind = "lost"      // the peer is gone, and the match can be resumed
+	Suspended EndingKind = "suspended" // a client's goodbye in mid-game got no answer, and the match can be resumed
 	Dropped   EndingKind = "dropped"   // we closed it without a goodbye
 	Refused   EndingKind = "refused"   // the server would not seat us
 )
@@ -201,7 +202,7 @@ func (m *Match) Close() {
 	m.referee.Close()
 }
 
-// end ends the match and stops its workers. One that is lost or refused can still be resumed.
+// end ends the match and stops its workers. One that is lost, suspended or refused can still be resumed.
 func (m *Match) end(kind EndingKind, format string, args ...any) {
 	m.ending = &Ending{Kind: kind, Reason: fmt.Sprintf(format, args...)}
 	switch {

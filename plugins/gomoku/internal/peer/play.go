@@ -144,11 +144,15 @@ func (m *Match) Leave() {
 }
 
 // leaveUnanswered ends a match whose goodbye has got no answer. It stays open if the peer has yet to
-// hear of a result.
+// hear of a result. So does a client's in mid-game: the server may still hold the seat, and would
+// refuse a new one.
 func (m *Match) leaveUnanswered() {
-	if rec := m.referee.Match(); rec.Resigning || rec.Over() && !rec.Agreed {
+	switch rec := m.referee.Match(); {
+	case rec.Resigning || rec.Over() && !rec.Agreed:
 		m.end(Lost, "the other end has yet to hear of the result")
-	} else {
+	case !m.serving() && rec.Number > 0 && !rec.Over():
+		m.end(Suspended, "the server did not answer the goodbye")
+	default:
 		m.end(Parted, "said goodbye")
 	}
 }

@@ -53,6 +53,19 @@ func (s *Session) listResumable() {
 	}
 }
 
+// FindResumable brings the snapshot's list of resumable matches up to date, and returns it. Other
+// runs may have taken or released some since it was made.
+func (s *Session) FindResumable(ctx context.Context) []Resumable {
+	found := make(chan []Resumable, 1)
+	if !s.send(ctx, func(context.Context) {
+		s.listResumable()
+		found <- s.resumable
+	}) {
+		return nil
+	}
+	return <-found
+}
+
 // Resume takes up the snapshot's [Resumable] of that name, with its own seats and settings.
 func (s *Session) Resume(ctx context.Context, name string) error {
 	return s.switchMatch(ctx, func(run context.Context) error {

@@ -362,14 +362,22 @@ func (p *pairing) part(leaver *machine) {
 	}
 }
 
+var plainServer = match.Spec{Mode: match.Server, Terms: match.Terms{Size: size}, Address: "127.0.0.1:7015"}
+
+// newPairing links plainServer and its client.
+func newPairing(t *testing.T) *pairing {
+	p := &pairing{sequence: sequence{rand.New(rand.NewPCG(0, 0)), t, new(wire)}}
+	t.Cleanup(p.wire.cut)
+	p.ends[0] = p.newMachine(plainServer)
+	p.ends[1] = p.newMachine(match.Spec{Mode: match.Client, Terms: plainServer.Terms, Address: plainServer.Address})
+	p.converge()
+	return p
+}
+
 func TestHostingWithOtherSettingsLosesNoMatch(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := &pairing{sequence: sequence{rand.New(rand.NewPCG(0, 0)), t, new(wire)}}
-		t.Cleanup(p.wire.cut)
-		spec := match.Spec{Mode: match.Server, Terms: match.Terms{Size: size}, Address: "127.0.0.1:7015"}
-		server, client := p.newMachine(spec), p.newMachine(match.Spec{Mode: match.Client, Terms: spec.Terms, Address: spec.Address})
-		p.ends = [2]*machine{server, client}
-		p.converge()
+		p, spec := newPairing(t), plainServer
+		server, client := p.ends[0], p.ends[1]
 		server.move()
 		p.converge()
 		first := describe(server.now().Match)
@@ -396,6 +404,26 @@ func TestHostingWithOtherSettingsLosesNoMatch(t *testing.T) {
 		}
 		if p.converge(); describe(server.now().Match) != first {
 			t.Errorf("the match was\n%s\nand came back as\n%s", first, describe(server.now().Match))
+		}
+	})
+}
+
+func TestAClientThatQuitsUnheardGetsItsSeatBack(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := newPairing(t)
+		server, client := p.ends[0], p.ends[1]
+		server.move()
+		p.converge()
+		p.wire.cut()
+		client.restart(func() {
+			client.quit()
+			client.wantEnd(sdk.Stopped, "quit")
+		})
+		p.converge()
+		client.move()
+		p.converge()
+		if s := server.now(); s.Number != 1 || s.Len() != 2 {
+			t.Errorf("the match is %s", describe(s.Match))
 		}
 	})
 }
@@ -431,7 +459,7 @@ func TestANetworkMatchAlwaysComesBackOnBothEnds(t *testing.T) {
 				m.restart(m.kill)
 			case "restart":
 				m.restart(m.interrupt)
-			case "quit": // with a result that the other end has yet to hear of; any other goodbye is final
+			case "quit": // with a result that the other end has yet to hear of
 				if s := m.now(); s.Resigning || s.Over() && !s.Agreed {
 					p.lagged = true
 					m.restart(func() {

@@ -204,7 +204,7 @@ func (s *Session) linkEnding() *peer.Ending {
 
 func outcomeOf(ending *peer.Ending, state match.State) (*sdk.Outcome, error) {
 	switch ending.Kind {
-	case peer.Parted:
+	case peer.Parted, peer.Suspended:
 		return &sdk.Outcome{End: sdk.Finished, Reason: ending.Reason}, nil
 	case peer.Refused:
 		return nil, &sdk.Error{Message: ending.Reason, Hint: "check gomoku.address and gomoku.secret with the other player"}

@@ -265,6 +265,39 @@ func TestAnInterruptedGameIsOfferedAndResumed(t *testing.T) {
 	start(t, newHost(), cfg).awaitMoves("e5a9e6b9")
 }
 
+func TestAMatchIsOfferedOnceItsRunHasEnded(t *testing.T) {
+	cfg := config(match.Human, "solver")
+	cfg.Link.Store = autosave.Store{Dir: t.TempDir()}
+	first := start(t, newHost(), cfg)
+	first.must(first.play(0, "e5"))
+	first.awaitMoves("e5a9")
+	second := start(t, newHost(), cfg)
+	if offers := second.FindResumable(t.Context()); len(offers) != 0 {
+		t.Fatalf("it offers %+v, which another run holds", offers)
+	}
+	first.interrupt()
+	if offers := second.FindResumable(t.Context()); len(offers) != 1 || offers[0].Moves != 2 {
+		t.Fatalf("the offers are %+v", offers)
+	}
+	second.await("the offer", func(s *Snapshot) bool { return len(s.Resumable) == 1 })
+}
+
+func TestARestartedPluginListsTheGamesThatTheHostMissed(t *testing.T) {
+	host, cfg := newHost(), config("classic", "solver")
+	cfg.Games, cfg.Link.Store = new(3), autosave.Store{Dir: t.TempDir()}
+	f := start(t, host, cfg)
+	f.wantEnd(sdk.Finished, "won 3")
+	last, _ := f.Watch()
+
+	again := newHost()
+	again.General.Restarts = 1
+	again.General.Details, _ = json.Marshal(report.NewDetails(listed(t, host)[:1], last.Folder))
+	start(t, again, cfg).wantEnd(sdk.Finished, "won 3")
+	if games, moves := listed(t, again), again.Record().Moves; len(games) != 3 || moves != 0 {
+		t.Errorf("it lists %d games, after %d more moves", len(games), moves)
+	}
+}
+
 func TestHintAndHeatMap(t *testing.T) {
 	f, ctx := start(t, newHost(), config(match.Human, match.Human)), t.Context()
 	f.must(f.play(0, "a9"))

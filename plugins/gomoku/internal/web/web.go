@@ -69,6 +69,7 @@ func Handler(s *session.Session) http.Handler {
 	call("play", func(ctx context.Context, r request) (any, error) { return nil, s.Play(ctx, r.Ply, r.Step) })
 	call("start", func(ctx context.Context, r request) (any, error) { return nil, s.Start(ctx, r.Spec) })
 	call("resume", func(ctx context.Context, r request) (any, error) { return nil, s.Resume(ctx, r.Name) })
+	call("resumable", func(ctx context.Context, _ request) (any, error) { return s.FindResumable(ctx), nil })
 	call("hint", func(ctx context.Context, r request) (any, error) { return s.Hint(ctx, r.Line) })
 	call("survey", func(ctx context.Context, r request) (any, error) { return s.HeatMap(ctx, r.Line) })
 	call("analyse", func(ctx context.Context, r request) (any, error) {
@@ -134,6 +135,7 @@ func readRecord(r *http.Request) (rec record.Record, games int, err error) {
 // stream sends the session's states as server-sent events. A slow page skips to the latest.
 func stream(s *session.Session, w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/event-stream")
+	s.FindResumable(r.Context()) // a run that was still ending when this one began has let go of its match
 	for {
 		snapshot, newer := s.Watch()
 		if snapshot != nil {

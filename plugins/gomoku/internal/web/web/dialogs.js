@@ -1,6 +1,6 @@
 // The dialogs: a new game, opening and saving records, and asking before a step that is final.
 
-/** @import {Cell, Seat, Spec, State} from "./api.js" */
+/** @import {Cell, Resumable, Seat, Spec, State} from "./api.js" */
 /** @import {Word} from "./words.js" */
 import { call } from "./api.js";
 import { element, find, input, select } from "./dom.js";
@@ -123,12 +123,18 @@ export function showOpen({ spec, resumable = [] }) {
     index.replaceChildren(...Array.from({ length: games }, (_, i) => new Option(`${i + 1} / ${games}`, String(i))));
     index.parentElement?.toggleAttribute("hidden", games < 2);
   };
-  file.value = text.value = "";
+  /** @param {Resumable[]} matches */
+  const offerSaved = (matches) => {
+    const chosen = saved.value;
+    saved.replaceChildren(new Option(), ...matches.map((match) => new Option(describeSaved(match), match.name, false, match.name === chosen)));
+    saved.parentElement?.toggleAttribute("hidden", !matches.length);
+  };
+  file.value = text.value = saved.value = "";
   file.onchange = () => { text.value = saved.value = ""; offerGames(1); };
   text.oninput = () => { file.value = saved.value = ""; offerGames(1); };
   saved.onchange = () => { file.value = text.value = ""; offerGames(1); };
-  saved.replaceChildren(new Option(), ...resumable.map((match) => new Option(describeSaved(match), match.name)));
-  saved.parentElement?.toggleAttribute("hidden", !resumable.length);
+  offerSaved(resumable);
+  call("resumable").then((latest) => offerSaved(latest ?? []), () => {}); // the page tells of a plugin that does not answer
   offerGames(1);
   offerBoards("open", spec);
 
@@ -182,8 +188,9 @@ export function ask(question, action) {
  * Says what quitting does to this match.
  * @param {State} state
  */
-export function askQuit({ link, number, saved, moves }) {
-  if (link && link.phase !== "closed" && number > 0) ask("askQuitLink", "quit");
+export function askQuit({ spec, link, number, settled, saved, moves }) {
+  const suspends = spec.mode === "client" && link?.phase !== "up" && !settled;
+  if (link && link.phase !== "closed" && number > 0 && !suspends) ask("askQuitLink", "quit");
   else if (saved) ask("askQuitSaved", "quit");
   else ask(moves.length ? "askQuitUnsaved" : "askQuit", "quit");
 }

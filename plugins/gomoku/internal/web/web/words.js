@@ -64,6 +64,7 @@ const WORDS = {
   parted: ["The match is over.", "連線對戰已結束。"],
   abandoned: ["The other end broke off the game.", "對方中止了對局。"],
   lost: ["The other end is gone. The match can be resumed.", "對方已離線，這場對戰日後仍可繼續。"],
+  suspended: ["You have left, but the other end did not answer. The match can be resumed.", "你已離開，但對方沒有回應。這場對戰日後仍可繼續。"],
   refused: ["Refused: {0}", "連線遭拒：{0}"],
   lacks: ["A player was turned away: their program lacks {0}.", "已拒絕一位玩家：其程式不支援 {0}。"],
   drawOffered: ["They offer a draw.", "對方提議和棋。"],
