@@ -21,6 +21,8 @@ func (a *app) demoCommand() *cobra.Command {
 		Short: "Play a short game with no config and no desktop",
 		Long:  `Plays the demo of GAME, by default match3. "gridpilot plugins" lists the games.`,
 		Args:  cobra.MaximumNArgs(1),
+
+		ValidArgsFunction: a.completeDemo,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			folder, err := os.MkdirTemp("", "gridpilot-demo")
 			if err != nil {
@@ -37,6 +39,19 @@ func (a *app) demoCommand() *cobra.Command {
 			return p.play(cmd.Context(), loader)
 		},
 	})
+}
+
+// completeDemo offers the shell the installed games that have a demo.
+func (a *app) completeDemo(cmd *cobra.Command, args []string, _ string) (games []cobra.Completion, _ cobra.ShellCompDirective) {
+	if len(args) == 0 {
+		parts, _, _ := a.installed(cmd.Context(), nil) // a failure leaves nothing to offer
+		for _, part := range parts {
+			if part.Demo != "" {
+				games = append(games, cobra.CompletionWithDesc(part.Name, part.About))
+			}
+		}
+	}
+	return games, cobra.ShellCompDirectiveNoFileComp
 }
 
 // demoLoader finds the game, and then loads the config that the game itself supplies. The files
