@@ -64,7 +64,7 @@ func (c *calibrator) calibrate(ctx context.Context, loader *plugin.Loader) error
 		return err
 	}
 	if c.labels != "" && (len(c.pictures) != 1 || c.byHand) {
-		return problem.New("give one --image, and no --by-hand", "--labels is the truth of one picture")
+		return usageError{problem.New("give one --image, and no --by-hand", "--labels is the truth of one picture")}
 	}
 	if _, err := loader.Check(ctx); err != nil {
 		return err

@@ -23,6 +23,9 @@ func checkOutput(path, mediaType string, cfg *config.Config, inputs ...string) e
 		file, _ := section.File() // a path that is wrong is no input
 		inputs = append(inputs, file)
 	}
+	for _, button := range cfg.Buttons {
+		inputs = append(inputs, string(button.Picture))
+	}
 	for _, input := range inputs {
 		if other, err := os.Stat(input); err == nil && os.SameFile(info, other) {
 			return problem.New(hint, "%s is an input of this command, and would be overwritten", path)
