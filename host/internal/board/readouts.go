@@ -100,12 +100,18 @@ func (c Calibration) ReadoutsIn(found vision.Layout) config.Regions {
 	if c.Window == nil {
 		return c.Readouts
 	}
-	shift, typed := found.Region.Min.Sub(c.Layout.Region.Min), found
-	typed.Region = c.Layout.Region.Add(shift)
-	if typed.Region.Empty() || !found.Complete() || !found.Near(typed) {
-		return config.Regions{}
+	if corner, ok := c.WindowCorner(found); ok {
+		return c.Readouts.Add(corner)
 	}
-	return c.Readouts.Add(shift)
+	return config.Regions{}
+}
+
+// WindowCorner infers where the window's content begins in a picture that has the board at found.
+// It reports false unless the config has a board.region of that size.
+func (c Calibration) WindowCorner(found vision.Layout) (corner image.Point, ok bool) {
+	corner, typed := found.Region.Min.Sub(c.Layout.Region.Min), found
+	typed.Region = c.Layout.Region.Add(corner)
+	return corner, !typed.Region.Empty() && found.Complete() && found.Near(typed)
 }
 
 // TeachReadouts returns the model with its digits taught from a picture. values holds the right

@@ -14,6 +14,7 @@ import (
 	"github.com/gridpilot/gridpilot/host/internal/record"
 	"github.com/gridpilot/gridpilot/host/internal/record/report"
 	"github.com/gridpilot/gridpilot/host/internal/session"
+	"github.com/gridpilot/gridpilot/sdk"
 	"github.com/gridpilot/gridpilot/sdk/files"
 )
 
@@ -88,8 +89,10 @@ func (p *player) play(ctx context.Context, loader *plugin.Loader) error {
 		opening.lines = append(opening.lines, line)
 		run.AddWatcher(watched)
 	}
-	board := loader.Config.Board
-	kept, dir, err := p.startRecorder(p.record, record.Header{Game: loader.Game.Name, Seed: run.Seed(), Rows: board.Rows, Cols: board.Cols})
+	cfg := loader.Config
+	kept, dir, err := p.startRecorder(p.record, record.Header{
+		Game: loader.Game.Name, Seed: run.Seed(), Rows: cfg.Board.Rows, Cols: cfg.Board.Cols, Kinds: len(cfg.Palette),
+	})
 	if err != nil {
 		return err
 	}
@@ -98,7 +101,7 @@ func (p *player) play(ctx context.Context, loader *plugin.Loader) error {
 		opening.lines = append(opening.lines, "recording: "+dir)
 	}
 	reporter := record.NewReporter(record.ReportOptions{
-		Run:   report.Run{Config: filepath.Base(loader.Config.Name()), Game: loader.Game.Name, Seed: run.Seed()},
+		Run:   report.Run{Config: filepath.Base(cfg.Name()), Game: loader.Game.Name, Seed: run.Seed()},
 		Limit: p.record.megabytes * 1e6, Log: p.log,
 		OnBegin: func(path string) { p.console.Printf("report: %s", path) },
 		Say:     func(text string) { shown.Watch(session.Said{Text: text}) },
@@ -117,7 +120,7 @@ func (p *player) play(ctx context.Context, loader *plugin.Loader) error {
 
 	summary := run.Play(ctx)
 	if watched != nil {
-		watched.End(summary)
+		defer p.endPage(ctx, watched, summary)()
 	}
 	if isUsage(summary.Err) && summary.Moves == 0 {
 		p.closeRecorder(kept, nil)
@@ -133,6 +136,21 @@ func (p *player) play(ctx context.Context, loader *plugin.Loader) error {
 		return err
 	}
 	return summary.Err
+}
+
+// endPage tells the monitor page that the run has ended. If it has ended by itself during a
+// calibration, that is left to finish, which first waits for the draft to be saved.
+func (p *player) endPage(ctx context.Context, page *monitor.Monitor, summary session.Summary) (finish func()) {
+	if summary.End == sdk.Stopped || !page.Unsaved() {
+		page.End(summary)
+		return func() {}
+	}
+	page.Watch(session.Said{Text: "The run has ended. Its calibration can still be saved."})
+	return func() {
+		p.console.Errorf("The calibration on the monitor page is not saved. Save it there, or press Ctrl-C to drop it.\n")
+		page.AwaitSave(ctx)
+		page.End(summary)
+	}
 }
 
 // A preamble is printed at the first event of a run, so that a bad config gets only its error.

@@ -11,8 +11,8 @@ import (
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-// minCell is the fewest pixels that a cell can be read from.
-const minCell = 4
+// MinCell is the fewest pixels along a side that a cell can be read from.
+const MinCell = 4
 
 func (c *Config) validate() error {
 	if c.Game.Use == "" && c.Game.Path == "" {
@@ -57,8 +57,8 @@ func (b Board) validate() error {
 	case r == nil:
 	case r.Width == 0 || r.Height == 0:
 		return problem.New("write {x: 48, y: 54, width: 704, height: 704}, or remove it to have it found", "needs a width and a height")
-	case r.Width < minCell*b.Cols || r.Height < minCell*b.Rows:
-		return problem.New(fmt.Sprintf("a cell needs at least %d×%[1]d pixels", minCell), "%d×%d pixels are too few for %d×%d cells", r.Width, r.Height, b.Cols, b.Rows)
+	case r.Width < MinCell*b.Cols || r.Height < MinCell*b.Rows:
+		return problem.New(fmt.Sprintf("a cell needs at least %d×%[1]d pixels", MinCell), "%d×%d pixels are too few for %d×%d cells", r.Width, r.Height, b.Cols, b.Rows)
 	}
 	return nil
 }

@@ -38,10 +38,7 @@ func (e *editor) removeButton(_ context.Context, r request) error {
 // buttons lists those of the file as it is now. One that cannot be loaded has none.
 func (m *Monitor) buttons() []buttonView {
 	views := []buttonView{}
-	if m.file.Load == nil {
-		return views
-	}
-	if cfg, err := m.file.Load(); err == nil {
+	if cfg := m.file.current(); cfg != nil {
 		for _, b := range cfg.Buttons {
 			views = append(views, buttonView{filepath.Base(string(b.Picture)), b.Means, string(b.Picture)})
 		}

@@ -120,6 +120,9 @@ func (e *editor) open(ctx context.Context, r request) error {
 		return err
 	}
 	given := draft.New(shot, known, e.looks)
+	if cfg := e.monitor.file.current(); cfg != nil {
+		given = given.Anchor(board.Typed(cfg))
+	}
 	e.start(given.Retake(shot))
 	e.kept, e.saved = given.Outcome(), nil
 	if e.monitor.run != nil { // a run finds its board again by itself

@@ -5,6 +5,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/gridpilot/gridpilot/host/internal/config"
 )
 
 type fakeRun struct {
@@ -51,6 +53,34 @@ func TestARunWaitsOnlyForSomebody(t *testing.T) {
 					t.Errorf("paused is %v and held %v, with %d holds; want %v and %v", paused, held, run.holds.Load(), c.paused, c.held)
 				}
 			})
+		})
+	}
+}
+
+func TestAnUnsavedDraftOutlastsItsRun(t *testing.T) {
+	for name, then := range map[string]func(*Monitor){
+		"saved":     func(m *Monitor) { m.update(func() { m.now.draft = &draftView{} }) },
+		"stopped":   func(m *Monitor) { m.update(func() { m.now.stopped = true }) },
+		"forgotten": func(*Monitor) { time.Sleep(idleTime) },
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			m := New()
+			m.file.Load = func() (*config.Config, error) { return &config.Config{}, nil }
+			m.now.draft, m.lease.run, m.lease.lapsed = &draftView{Unsaved: true}, &fakeRun{}, func() { m.update(func() {}) }
+			m.lease.addPages(1)
+			m.lease.edited(true)
+			var over atomic.Bool
+			go func() {
+				m.AwaitSave(t.Context())
+				over.Store(true)
+			}()
+			synctest.Wait()
+			early := over.Load()
+			then(m)
+			synctest.Wait()
+			if early || !over.Load() {
+				t.Errorf("%s: the wait is over before that: %v, and after: %v", name, early, over.Load())
+			}
 		})
 	}
 }

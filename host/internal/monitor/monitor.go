@@ -55,6 +55,8 @@ type snapshot struct {
 	draft    *draftView
 	// movedOn says that the run has seen a frame since the draft last changed.
 	movedOn bool
+	// stopped says that the page's Stop button was pressed, which gives up any draft.
+	stopped bool
 }
 
 // New returns a monitor for a run that begins now.

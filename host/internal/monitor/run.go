@@ -28,13 +28,31 @@ func (m *Monitor) Handler(run *session.Session, file File) http.Handler {
 		handle(mux, name, func(context.Context, request) (any, error) {
 			now, _ := m.snapshot()
 			m.lease.steer(do, now.draft != nil && now.draft.Unsaved)
-			m.update(func() {})
+			m.update(func() { m.now.stopped = m.now.stopped || name == "stop" })
 			return nil, nil
 		})
 	}
 	handle(mux, "learn", func(_ context.Context, r request) (any, error) { return nil, m.learn(r.Name) })
 	m.serveScreen(mux)
 	return mux
+}
+
+// Unsaved reports whether somebody is at work on a calibration that the page's end would lose.
+func (m *Monitor) Unsaved() bool {
+	now, _ := m.snapshot()
+	_, held := m.lease.status()
+	return held && m.file.Load != nil && now.draft != nil && now.draft.Unsaved && !now.stopped
+}
+
+// AwaitSave waits while [Monitor.Unsaved] holds, or until ctx ends. It is for a run that has ended.
+func (m *Monitor) AwaitSave(ctx context.Context) {
+	for _, changed := m.snapshot(); m.Unsaved(); _, changed = m.snapshot() {
+		select {
+		case <-ctx.Done():
+			return
+		case <-changed:
+		}
+	}
 }
 
 // pause pauses the run for a calibration or for steering, if it has a screen, and tells the pages.
@@ -70,7 +88,7 @@ func (m *Monitor) known() board.Calibration {
 // capture is the [Capture] of a run.
 func (m *Monitor) capture(ctx context.Context, source string) (draft.Shot, board.Calibration, error) {
 	if m.screen() == nil {
-		return draft.Shot{}, board.Calibration{}, problem.New("", "this run does not look at a screen, so there is nothing to calibrate")
+		return draft.Shot{}, board.Calibration{}, problem.New("", "this run has no screen open, so there is nothing to take a picture of")
 	}
 	known := m.known()
 	shot, err := draft.Take(ctx, m.screen(), source, known)

@@ -52,6 +52,14 @@ type File struct {
 	Saved func(beside string)
 }
 
+// current returns the config as it is now, or nil if there is none that can be loaded.
+func (f File) current() (cfg *config.Config) {
+	if f.Load != nil {
+		cfg, _ = f.Load() // a save reports the fault
+	}
+	return cfg
+}
+
 // save is write for a calibration, which holds all of the run's kinds.
 func (m *Monitor) save(write func(*config.Config) (looks string, err error)) (*receipt, error) {
 	saved, err := m.write(write)
@@ -82,14 +90,14 @@ func (m *Monitor) write(write func(*config.Config) (beside string, err error)) (
 		m.file.Saved(beside)
 	}
 	saved := &receipt{Overrides: []string{}}
-	for _, key := range []string{"display.window", "board.region", "board.rows", "board.cols", "palette", "looks"} {
+	for _, key := range []string{"display.window", "board.region", "board.rows", "board.cols", "palette", "looks", "readouts"} {
 		if by := cfg.OverriddenBy(key); by != "" && !slices.Contains(saved.Overrides, by) {
 			saved.Overrides = append(saved.Overrides, by)
 		}
 	}
 	if m.run != nil {
 		m.run.Reload()
-		saved.Reloaded = m.run.Loader() != before
+		saved.Reloaded, saved.Late = m.run.Loader() != before, m.screen() == nil
 	}
 	return saved, nil
 }

@@ -170,6 +170,8 @@ type receipt struct {
 	// Overrides are the flags and variables that hide keys which the page saves.
 	Overrides []string `json:"overrides"`
 	Reloaded  bool     `json:"reloaded"`
+	// Late says that the run had ended.
+	Late bool `json:"late"`
 }
 
 func (e *editor) view() *draftView {

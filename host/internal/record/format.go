@@ -35,6 +35,8 @@ type Header struct {
 	// Rows and Cols are as the config had them, which may be not at all.
 	Rows int `json:"rows,omitempty"`
 	Cols int `json:"cols,omitempty"`
+	// Kinds is how many the config's palette had. A frame with more shows that the run has learnt some.
+	Kinds int `json:"kinds,omitempty"`
 	// Folder is the name that gridpilot chose for the folder, if it did. While the folder has that
 	// name, it may be pruned.
 	Folder string `json:"folder,omitempty"`

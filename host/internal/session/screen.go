@@ -129,9 +129,9 @@ func (s *Session) onScreen(ctx context.Context, call func(context.Context, *scre
 	return err
 }
 
-// Screen returns the screen and its tracker, or nils if the game does not play on one, or not yet.
+// Screen returns the screen and its tracker, or nils unless one is open.
 func (s *Session) Screen() (sdk.Screen, *board.Tracker) {
-	if sc := s.screen.Load(); sc != nil {
+	if sc := s.screen.Load(); sc != nil && !s.closed.Load() {
 		return sc.Screen, sc.tracker
 	}
 	return nil, nil

@@ -50,6 +50,7 @@ type Session struct {
 	games   gameList
 	memory  memory
 	screen  atomic.Pointer[screen] // nil unless the game plays on the screen
+	closed  atomic.Bool            // the screen is
 	host    atomic.Pointer[host]   // of the game's current process
 	// background holds the goroutines that end with the run.
 	background sync.WaitGroup
@@ -89,6 +90,7 @@ func (s *Session) Play(ctx context.Context) Summary {
 		}
 		sc.pointer.Finish()
 		s.cutGame(last)
+		s.closed.Store(true)
 		sc.Close()
 	}
 	s.Loader().Close()

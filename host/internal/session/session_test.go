@@ -88,6 +88,9 @@ func TestARunStartsOnlyTheProcessesThatItUses(t *testing.T) {
 	if s := r.wait(); s.End != session.Limit || s.Moves != 2 || s.Score["presses"] != 2 || r.count("launched") != 3 {
 		t.Errorf("%d launches for %+v", r.count("launched"), s)
 	}
+	if screen, _ := r.Screen(); screen != nil {
+		t.Error("the screen is handed out after it was closed")
+	}
 }
 
 func TestAPluginDisplayHasTheAbilitiesOfTheDesktop(t *testing.T) {

@@ -41,6 +41,8 @@ type Draft struct {
 	looks  sdk.Looks
 	window *regexp.Regexp
 	typed  []vision.Swatch
+	// inWindow is set by [Draft.Anchor]. It has the board's region and the readouts as they count from the window.
+	inWindow *board.Calibration
 	// learnErr is why there is no model, if learning was tried.
 	learnErr error
 	// settled says that the model is the config's or has been edited, so moving the grid keeps it.
@@ -74,10 +76,10 @@ func (d Draft) Retake(shot Shot) Draft {
 	}
 	looks := d.looks
 	d.Shot, d.found = shot, sync.OnceValue(func() []gridfind.Candidate { return gridfind.FindAcross(shot.Pictures, looks) })
-	d = d.readNumbers()
 	if !d.Layout.Region.In(shot.Picture().Rect) {
 		d.Layout.Region = image.Rectangle{}
 	}
+	d = d.followBoard().readNumbers()
 	if !shot.Holds(d.Layout) {
 		d, _ = d.Snap(d.Layout) // if none is found, the person marks it
 	} else if d.Model == nil {
@@ -108,18 +110,16 @@ func (d Draft) place(layout vision.Layout) (Draft, error) {
 		}
 	}
 	layout.Region = layout.Region.Intersect(d.Shot.Picture().Rect)
-	if d.Shot.Holds(layout) && (layout.Region.Dx() < minCell*layout.Cols || layout.Region.Dy() < minCell*layout.Rows) {
+	if d.Shot.Holds(layout) && (layout.Region.Dx() < config.MinCell*layout.Cols || layout.Region.Dy() < config.MinCell*layout.Rows) {
 		return d, problem.New("mark the whole board", "%d×%d pixels are too few for %d columns and %d rows", layout.Region.Dx(), layout.Region.Dy(), layout.Cols, layout.Rows)
 	}
 	d.Layout = layout
+	d = d.followBoard()
 	if d.settled {
 		return d, nil
 	}
 	return d.learn(), nil
 }
-
-// minCell is the fewest pixels along a cell that a config may have.
-const minCell = 4
 
 // Snap puts the grid on the board that a rough layout stands for. With an empty region it
 // searches the whole picture.

@@ -6,18 +6,43 @@ import (
 	"image"
 	"maps"
 
+	"github.com/gridpilot/gridpilot/host/internal/board"
 	"github.com/gridpilot/gridpilot/host/internal/config"
 	"github.com/gridpilot/gridpilot/internal/problem"
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-// MarksReadouts reports whether the shot shows what the config's readouts count from.
-func (d Draft) MarksReadouts() bool { return d.Readouts != nil && d.SavesRegion() }
+// Anchor makes the readouts keep their distance from the board, if they count from a window and the
+// shot does not say where that is. typed is what the config says.
+func (d Draft) Anchor(typed board.Calibration) Draft {
+	if !d.SavesRegion() {
+		d.inWindow = &typed
+	}
+	return d.followBoard()
+}
+
+// followBoard puts an anchored draft's readouts beside its grid. They are left out while that is not
+// of the size that the config has.
+func (d Draft) followBoard() Draft {
+	if d.inWindow == nil {
+		return d
+	}
+	d.Readouts = nil
+	if corner, ok := d.inWindow.WindowCorner(d.Layout); ok {
+		d.Readouts = d.inWindow.Readouts.Add(corner)
+	}
+	return d.readNumbers()
+}
+
+// MarksReadouts reports whether it is known what in the shot the config's readouts count from.
+func (d Draft) MarksReadouts() bool {
+	return d.Readouts != nil && (d.SavesRegion() || d.inWindow != nil)
+}
 
 // editReadouts changes a copy of the regions, and refuses what a config would.
 func (d Draft) editReadouts(change func(config.Regions)) (Draft, error) {
 	if !d.MarksReadouts() {
-		return d, problem.New("calibrate on the screen itself, with the game's window in sight", "numbers count from display.window, and this picture does not say where that is")
+		return d, problem.New("take a picture of that window, or mark the board at the size of board.region", "numbers count from display.window, and this picture does not say where that is")
 	}
 	regions := maps.Clone(d.Readouts)
 	change(regions)
@@ -25,6 +50,11 @@ func (d Draft) editReadouts(change func(config.Regions)) (Draft, error) {
 		return d, err
 	}
 	d.Readouts = regions
+	if d.inWindow != nil {
+		corner, _ := d.inWindow.WindowCorner(d.Layout) // it is known, since there are readouts
+		d.inWindow = new(*d.inWindow)
+		d.inWindow.Readouts = regions.Add(corner.Mul(-1))
+	}
 	return d.readNumbers(), nil
 }
 

@@ -28,6 +28,9 @@ func (d Draft) Outcome() Outcome {
 	if !d.SavesRegion() {
 		d.Layout.Region = image.Rectangle{}
 	}
+	if d.inWindow != nil {
+		d.Readouts = d.inWindow.Readouts
+	}
 	return Outcome{d.Layout, d.Model, d.Font, fmt.Sprint(d.Readouts)}
 }
 
@@ -100,7 +103,9 @@ func (d Draft) Save(cfg *config.Config) (string, error) {
 		window = sdk.Window{} // the region counts from the screen, or is not saved
 	}
 	found.Layout.Region = found.Layout.Region.Sub(window.Content.Min)
-	if d.MarksReadouts() {
+	if d.inWindow != nil && !d.SavesRegion() {
+		found.Readouts = d.inWindow.Readouts
+	} else if d.MarksReadouts() {
 		found.Readouts = d.Readouts.Add(window.Content.Min.Mul(-1))
 	}
 	return Write(cfg, found, d.looks)

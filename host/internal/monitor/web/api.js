@@ -73,7 +73,7 @@
  * @property {string} doubt Why it may be wrong.
  * @property {boolean} canUndo
  * @property {boolean} unsaved
- * @property {{overrides: string[], reloaded: boolean} | null} saved How far the last save took effect.
+ * @property {{overrides: string[], reloaded: boolean, late: boolean} | null} saved How far the last save took effect.
  */
 
 /**

@@ -150,15 +150,16 @@ function showSaving({ board, refusal, doubt, savesRegion, readouts, canUndo, uns
   } else if (board && refusal) {
     say("save-note", `Cannot be saved: ${refusal}.`, "bad");
   } else if (receipt) {
+    const running = about.running && !receipt.late;
     const caveats = [
       doubt && `But ${doubt}.`,
       !savesRegion && "The region is not saved.",
-      ...receipt.overrides.map((override) => `${override} overrides the file${about.running ? " in this run" : ", wherever it is given"}.`),
-      about.running && !receipt.reloaded && "The run could not take it up; its log says why.",
+      ...receipt.overrides.map((override) => `${override} overrides the file${running ? " in this run" : ", wherever it is given"}.`),
+      running && !receipt.reloaded && "The run could not take it up; its log says why.",
     ].filter(Boolean);
-    const rest = caveats.join(" ") || (about.running ? "The run has taken it up." : "");
+    const rest = caveats.join(" ") || (running ? "The run has taken it up." : "");
     say("save-note", `Saved in ${about.config}. ${rest}`, caveats.length ? "warn" : "good");
   } else {
-    say("save-note", `Replaces the ${savesRegion ? `board${readouts.length ? ", readouts" : ""}` : "rows, columns"} and palette in ${about.config}, and keeps your comments.`, "faint");
+    say("save-note", `Replaces the ${savesRegion ? "board" : "rows, columns"}${readouts.length ? ", readouts" : ""} and palette in ${about.config}, and keeps your comments.`, "faint");
   }
 }

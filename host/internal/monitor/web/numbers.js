@@ -19,7 +19,7 @@ let adding = false;
 function arm(armed) {
   add.ariaPressed = String(armed);
   markNext("number", armed);
-  if (!marksReadouts) say("number-help", "Numbers count from the config’s window, and this picture does not say where that is.", "warn");
+  if (!marksReadouts) say("number-help", "Numbers count from the config’s window, and this picture does not say where that is. A board of the size of board.region would.", "warn");
   else if (armed) say("number-help", "Now drag a box around the number, with room for it to grow.", "good");
   else if (order.length) say("number-help", "Type over a value that is wrong or unknown to teach it. Drag a box to move it.", "faint");
   else say("number-help", "A score, a move counter, a goal’s count or a clock. This step may be left out.", "faint");

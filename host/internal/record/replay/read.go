@@ -17,6 +17,7 @@ import (
 type rereader struct {
 	looks      sdk.Looks
 	ownPalette bool
+	kindsThen  int            // in the recorded run's palette, or zero if that is not known
 	rows, cols int            // the config's, where they have changed since the recording
 	reader     *policy.Reader // nil until the pieces are known
 	names      renaming
@@ -29,7 +30,7 @@ type rereader struct {
 }
 
 func newRereader(known board.Calibration, looks sdk.Looks, header record.Header) (r *rereader, err error) {
-	r = &rereader{looks: looks, ownPalette: len(known.Palette) > 0, names: renaming{vision.EmptyName: vision.EmptyName}}
+	r = &rereader{looks: looks, ownPalette: len(known.Palette) > 0, kindsThen: header.Kinds, names: renaming{vision.EmptyName: vision.EmptyName}}
 	if known.Layout.Rows != header.Rows {
 		r.rows = known.Layout.Rows
 	}
@@ -84,7 +85,7 @@ func (r *rereader) read(frame *record.Frame, tolerated bool) (_ record.Board, re
 		reading = r.reader.Read(frame.Picture, layout)
 	}
 	for range r.looks.MaxKinds {
-		if !r.learn(reading) {
+		if !r.learn(reading, len(frame.Kinds)) {
 			break
 		}
 		reading = r.reader.Read(frame.Picture, layout)
@@ -92,13 +93,16 @@ func (r *rereader) read(frame *record.Frame, tolerated bool) (_ record.Board, re
 	return record.NewBoard(reading.Grid, reading.Layers, r.reader.Kinds()), reading.Refusal
 }
 
-// learn takes on a new kind where a run would do so unasked.
-func (r *rereader) learn(reading policy.Reading) bool {
-	if reading.Hidden {
+// learn takes on a new kind, and reports whether there was one. The frame was read with so many kinds.
+// Beyond what the game needs, a palette gains only as many as the recorded run had learnt in play,
+// so that a kind which it has lost shows as a difference.
+func (r *rereader) learn(reading policy.Reading, kinds int) bool {
+	learntThen := r.kindsThen > 0 && kinds > max(r.kindsThen, len(r.reader.Kinds()))
+	if reading.Hidden && !learntThen {
 		return false
 	}
 	novelty, found := r.reader.Novel()
-	if !found || r.ownPalette && !novelty.Needed {
+	if !found || r.ownPalette && !novelty.Needed && !learntThen {
 		return false
 	}
 	r.reader.Adopt(novelty)

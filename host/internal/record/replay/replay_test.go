@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"image"
 	"maps"
 	"os"
 	"path/filepath"
@@ -8,6 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gridpilot/gridpilot/host/internal/board"
+	"github.com/gridpilot/gridpilot/host/internal/board/screentest"
+	"github.com/gridpilot/gridpilot/host/internal/config"
 	"github.com/gridpilot/gridpilot/host/internal/record"
 	"github.com/gridpilot/gridpilot/host/internal/vision"
 	"github.com/gridpilot/gridpilot/internal/settings"
@@ -65,6 +69,31 @@ func TestPiecesOfNoKindAndMarksAreCompared(t *testing.T) {
 	pos, _ := sdk.ParsePosition("cover: 1...\nunder: 1..1\nA#1*")
 	if got := r.reread(pos).String(); !slices.Equal(cells, want) || got != "special: o...\nunder: 1..1\nA#2*\n" {
 		t.Errorf("%v and %q", cells, got)
+	}
+}
+
+func TestAKindThatTheRunLearntIsNoDifference(t *testing.T) {
+	screen := screentest.New()
+	layout := screen.Now().Layout()
+	before, _ := screen.Capture(t.Context(), layout.Region)
+	model, err := vision.Learn([]*image.RGBA{before}, layout, screentest.Looks, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	then := row(t, "ABCDEA\nCDEABC\nEABCDE\nBCDEAB\nDEABCD\nABCDEA", "red green blue yellow purple")
+	screen.Change(func(s *screentest.State) { s.Grid = then.Grid.Grid })
+	frame := &record.Frame{Board: then, Region: *config.RegionOf(layout.Region)}
+	frame.Picture, _ = screen.Capture(t.Context(), layout.Region)
+
+	// Today's palette has four kinds. If the run's had five, it has lost one.
+	for kinds, differs := range map[int]bool{4: false, 5: true} {
+		r, err := newRereader(board.Calibration{Palette: model.Palette(), Model: model}, screentest.Looks, record.Header{Kinds: kinds})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := r.compare(frame); (got != nil) != differs {
+			t.Errorf("a run that began with %d kinds differs by %+v", kinds, got)
+		}
 	}
 }
 
