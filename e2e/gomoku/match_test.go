@@ -216,6 +216,24 @@ func TestASavedGameOpensWithItsSeats(t *testing.T) {
 	b.Expect("#open-dialog .problem", "larger than the limit of 2 MiB")
 }
 
+func TestOpenListsAMatchWhoseRunHasSinceEnded(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	first := u.runFile(shipped("gomoku.yaml"), "--set", "gomoku.opponent=human")
+	b := openBoard(t, first, browser.Options{})
+	b.play("h8 i9")
+	other := board{b.Tab(t, pageAddress(u.runFile(shipped("gomoku.yaml"))), browser.Options{}), t, false}
+	other.Expect("#status", "Your move")
+	b.confirm("#quit")
+	finish(t, first, 0, "stopped")
+
+	other.Click("#open")
+	other.Expect("#open-saved", "2 moves")
+	other.Set("#open-saved", browser.Eval[string](other.Page, `document.querySelector("#open-saved").options[1].value`))
+	other.Click("#open-load")
+	other.stones(2)
+}
+
 func players(sgf string) string { return sgf[strings.Index(sgf, "PB["):strings.Index(sgf, "GPMATCH")] }
 
 func TestAReview(t *testing.T) {
