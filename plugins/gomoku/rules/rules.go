@@ -75,6 +75,9 @@ const (
 
 var stoneNames = []string{"", "black", "white"}
 
+// SideAt returns the side whose turn it is after so many moves.
+func SideAt(ply int) Stone { return Black + Stone(ply%2) }
+
 // Other returns the opposing side. That of None is None.
 func (s Stone) Other() Stone { return [...]Stone{None, White, Black}[s] }
 

@@ -76,8 +76,8 @@ func startProcess(program string, args []string) (*process, error) {
 	return p, nil
 }
 
-// send queues lines for the engine, with the CRLF that the protocol asks for, and never blocks. It drops them if the engine has stopped
-// reading.
+// send queues lines for the engine, with the CRLF that the protocol asks for, and never blocks. It drops
+// them if the engine has stopped reading.
 func (p *process) send(lines ...string) {
 	select {
 	case p.input <- strings.Join(lines, "\r\n") + "\r\n":

@@ -9,8 +9,8 @@ import (
 	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
 )
 
-// told is the match as far as the connected client knows it. The zero value is a new connection.
-type told struct {
+// announced is the match as far as the connected client knows it. The zero value is a new connection.
+type announced struct {
 	number, takebacks, steps int
 	over                     bool
 	offer                    match.Offer
@@ -19,16 +19,16 @@ type told struct {
 // announce sends a client what it has not been told of the match. A server calls it after every
 // change, so that no path can forget to, and a new connection needs nothing of its own.
 func (m *Match) announce() {
-	rec, was := m.referee.Match(), m.told
-	now := told{rec.Number, rec.Takebacks, rec.Len(), rec.Over(), rec.Offer}
+	rec, was := m.referee.Match(), m.announced
+	now := announced{rec.Number, rec.Takebacks, rec.Len(), rec.Over(), rec.Offer}
 	if m.conn == nil || now == was {
 		return
 	}
-	m.told = now
+	m.announced = now
 	steps, turns := rec.History()
 	if now.number != was.number || now.takebacks != was.takebacks {
 		m.send("%s", gameLine(rec, steps))
-		was = told{steps: now.steps}
+		was = announced{steps: now.steps}
 	}
 	for i := was.steps; i < now.steps; i++ {
 		if turns[i].Role == match.Player {

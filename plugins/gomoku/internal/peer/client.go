@@ -129,7 +129,7 @@ func (m *Match) handleRefusedJoin(r *refusal) {
 		m.leaveUnanswered()
 	case r.code != codeUnknownSeat:
 		m.end(Refused, "cannot play at %s: %v", m.spec().Address, r)
-	case m.insist:
+	case m.mustResume:
 		m.end(Lost, "the server was restarted without the game")
 	default:
 		m.joinAfresh()

@@ -136,7 +136,7 @@ func (m *Match) receiveEnd(msg message) {
 	ended := rec
 	if !stated.OnBoard() && err == nil && n >= 0 && n <= rec.Len() && unconfirmed(rec, n) {
 		ended.Truncate(n) // our last steps may have crossed the END on the way
-		if m.believes(ended, stated) {
+		if m.plausible(ended, stated) {
 			ended.End(stated)
 		}
 	}
@@ -154,8 +154,8 @@ func (m *Match) receiveEnd(msg message) {
 	m.resendRequests()
 }
 
-// believes reports whether a result that the board does not show can have come about.
-func (m *Match) believes(rec match.Match, result rules.Result) bool {
+// plausible reports whether a result that the board does not show can have come about.
+func (m *Match) plausible(rec match.Match, result rules.Result) bool {
 	switch result {
 	case rec.Loss(match.Opponent, rules.Resignation):
 		return true

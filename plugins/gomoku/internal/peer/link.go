@@ -46,7 +46,7 @@ func (m *Match) attach(c *conn, greeting message) {
 	if m.conn != nil {
 		m.conn.close()
 	}
-	m.conn, m.can, m.told, m.insist, m.theyAgain = c, greeting.abilities(), told{}, true, false
+	m.conn, m.can, m.announced, m.mustResume, m.theyAgain = c, greeting.abilities(), announced{}, true, false
 	if seat := (match.Seat{Solver: greeting.solver()}); seat != m.spec().Opponent {
 		m.referee.Amend(func(rec *match.Match) { rec.Spec.Opponent = seat })
 	}

@@ -76,14 +76,14 @@ func (m message) terms() (terms match.Terms, err error) {
 	return terms, err
 }
 
-// place names a moment of a game, so that a line which a take-back or a move has overtaken can be
+// moment returns the value of "at" for a game, so that a line which a take-back or a move has overtaken can be
 // told from one that still holds.
-func place(m match.Match) string { return fmt.Sprintf("%d.%d", m.Takebacks, m.Len()) }
+func moment(m match.Match) string { return fmt.Sprintf("%d.%d", m.Takebacks, m.Len()) }
 
 // stale reports whether a line was meant for another moment of the game.
 func (m message) stale(now match.Match) bool {
 	at := m.option("at")
-	return at != "" && at != place(now)
+	return at != "" && at != moment(now)
 }
 
 // endNames is what a STATUS line calls the roles of the server's record.
@@ -91,7 +91,7 @@ var endNames = [...]string{match.Player: "server", match.Opponent: "client"}
 
 // statusLine returns the server's statement of the clocks and of any offer.
 func statusLine(m match.Match) string {
-	line, now := "STATUS at="+place(m), time.Now()
+	line, now := "STATUS at="+moment(m), time.Now()
 	if m.Spec.Clock.Timed() {
 		for role, name := range endNames {
 			line += fmt.Sprintf(" %s=%d", name, m.Left(match.Role(role), now).Milliseconds())

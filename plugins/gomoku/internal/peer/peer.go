@@ -75,18 +75,18 @@ type Match struct {
 	// conn is the seated connection, once the game has been stated on it.
 	conn *conn
 	// can lists the options that both ends have, and lacks those for want of which a client was turned away.
-	can   abilities
-	lacks string
-	told  told
+	can       abilities
+	lacks     string
+	announced announced
 	// interactive says that a person types at the other end, and wants to see the board.
 	interactive bool
-	// insist says that a client wants this match and no other: it has played in it, or was told to resume it.
-	insist    bool
-	theyAgain bool
-	leaving   bool
-	deadline  time.Time
-	timer     *time.Timer
-	ending    *Ending
+	// mustResume says that a client wants this match and no other: it has played in it, or was told to resume it.
+	mustResume bool
+	theyAgain  bool
+	leaving    bool
+	deadline   time.Time
+	timer      *time.Timer
+	ending     *Ending
 }
 
 // Start begins to listen or to connect, as spec.Mode says. The match lasts until it ends or is closed.
@@ -104,7 +104,7 @@ func Start(ctx context.Context, network Network, spec match.Spec, opts Options) 
 // Resume is [Start] for the match of a claimed save, with that match's own settings. It takes over
 // the save, unless it fails.
 func Resume(ctx context.Context, network Network, save *autosave.Save, opts Options) (*Match, error) {
-	m := &Match{opts: opts, mode: save.Info.Spec.Mode, insist: true}
+	m := &Match{opts: opts, mode: save.Info.Spec.Mode, mustResume: true}
 	return m.open(ctx, network, cmp.Or(save.Info.Listening, save.Info.Spec.Address), func() {
 		m.takeUp(save)
 		if save.Info.Shelved {

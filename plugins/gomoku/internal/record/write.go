@@ -107,7 +107,7 @@ func (w *writer) node(n *Node, ply int, game []sdk.Cell) {
 	if n.Setup {
 		n, count = w.setup(n, ply, game)
 	} else {
-		w.property(Text(sideLetter(sideAt(ply)), formatPoint(n.Move)))
+		w.property(Text(sideLetter(rules.SideAt(ply)), formatPoint(n.Move)))
 	}
 	w.properties(n)
 	if game != nil {
@@ -121,7 +121,7 @@ func (w *writer) setup(n *Node, ply int, game []sdk.Cell) (last *Node, count int
 	var stones [rules.White + 1]string
 	var passed [rules.White + 1]bool
 	for ; ; n = n.Children[0] {
-		if side := sideAt(ply + count); n.Move == rules.Pass {
+		if side := rules.SideAt(ply + count); n.Move == rules.Pass {
 			passed[side] = true
 		} else {
 			stones[side] += "[" + formatPoint(n.Move) + "]"
@@ -131,7 +131,7 @@ func (w *writer) setup(n *Node, ply int, game []sdk.Cell) (last *Node, count int
 			break
 		}
 		// A reader fills in passes only where it must, so any other begins a node of its own.
-		if next := n.Children[0]; next.Move == rules.Pass && n.Move == rules.Pass || next.Move != rules.Pass && passed[sideAt(ply+count)] {
+		if next := n.Children[0]; next.Move == rules.Pass && n.Move == rules.Pass || next.Move != rules.Pass && passed[rules.SideAt(ply+count)] {
 			break
 		}
 	}
@@ -140,11 +140,9 @@ func (w *writer) setup(n *Node, ply int, game []sdk.Cell) (last *Node, count int
 			w.property(Property{"A" + sideLetter(rules.Stone(side)), points})
 		}
 	}
-	w.property(Text("PL", sideLetter(sideAt(ply+count))))
+	w.property(Text("PL", sideLetter(rules.SideAt(ply+count))))
 	return n, count
 }
-
-func sideAt(ply int) rules.Stone { return rules.Black + rules.Stone(ply%2) }
 
 func formatPoint(c sdk.Cell) string {
 	if c == rules.Pass {

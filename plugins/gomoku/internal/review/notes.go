@@ -30,7 +30,7 @@ func (r Review) Annotate(notes *record.Node, game *rules.Game) *record.Node {
 		line := slices.Concat(moves[:ply], p.Better)
 		notes = notes.With(moves[:ply+1]).With(line).With(moves[:ply], record.Text(betterProperty, p.Better[0].String()))
 		if _, has := notes.At(line[:ply+1]).Get("C"); !has {
-			side := sideAt(ply)
+			side := rules.SideAt(ply)
 			notes = notes.With(line[:ply+1], record.Text("C", fmt.Sprintf("Better than %s: %.0f%% for %v, against %.0f%%.",
 				record.MoveName(moves[ply], game.Size()), 100*r.Chance(side, ply), side, 100*r.Chance(side, ply+1))))
 		}

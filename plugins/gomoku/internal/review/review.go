@@ -140,8 +140,6 @@ func chanceOf(side rules.Stone, black float64) float64 {
 	return black
 }
 
-func sideAt(ply int) rules.Stone { return rules.Black + rules.Stone(ply%2) }
-
 // conclude makes a review of what the engine found. A position is worth at least what the game's move
 // led to, and no more if that was the engine's move too.
 func conclude(game *rules.Game, from int, found []Position) Review {
@@ -171,12 +169,12 @@ func (r Review) Chance(side rules.Stone, ply int) float64 {
 
 // loss returns how much of their chance the mover lost by the move after the first ply.
 func (r Review) loss(ply int) float64 {
-	return r.Chance(sideAt(ply), ply) - r.Chance(sideAt(ply), ply+1)
+	return r.Chance(rules.SideAt(ply), ply) - r.Chance(rules.SideAt(ply), ply+1)
 }
 
 // isMistake reports whether the move after the first ply gave much away, or the last of a small chance.
 func (r Review) isMistake(ply int) bool {
-	return r.loss(ply) >= mistake || r.loss(ply) >= lastChance && r.Chance(sideAt(ply), ply+1) == 0
+	return r.loss(ply) >= mistake || r.loss(ply) >= lastChance && r.Chance(rules.SideAt(ply), ply+1) == 0
 }
 
 // decide finds the decisive move among those that have a better line.
@@ -192,7 +190,7 @@ func (r Review) worst(result rules.Result, counts func(ply int) bool) (move int)
 		if loser != rules.None && r.Chance(loser, ply+1) >= 0.5 {
 			break
 		}
-		if sideAt(ply) != result.Winner && counts(ply) && (move == 0 || r.loss(ply) > r.loss(move-1)) {
+		if rules.SideAt(ply) != result.Winner && counts(ply) && (move == 0 || r.loss(ply) > r.loss(move-1)) {
 			move = ply + 1
 		}
 	}

@@ -85,7 +85,7 @@ func (r Review) table(game *rules.Game) string {
 		}
 		chance := r.Chance(rules.Black, ply+1)
 		bar := int(chance*barWidth + 0.5)
-		fmt.Fprintf(table, "%4d\t%v\t%s\t%3.0f%% %s%s\t%s\n", ply+1, sideAt(ply), record.MoveName(moves[ply], game.Size()),
+		fmt.Fprintf(table, "%4d\t%v\t%s\t%3.0f%% %s%s\t%s\n", ply+1, rules.SideAt(ply), record.MoveName(moves[ply], game.Size()),
 			100*chance, strings.Repeat("#", bar), strings.Repeat(".", barWidth-bar), strings.Join(better, " "))
 	}
 	_ = table.Flush() // a strings.Builder cannot fail
@@ -101,6 +101,6 @@ func (r Review) verdict(game *rules.Game) string {
 	if game.Result().Winner == rules.None {
 		what = "was the worst mistake"
 	}
-	return fmt.Sprintf("move %d, %v's %s, %s; %s was better", r.Decisive, sideAt(ply), record.MoveName(game.Moves()[ply], game.Size()),
+	return fmt.Sprintf("move %d, %v's %s, %s; %s was better", r.Decisive, rules.SideAt(ply), record.MoveName(game.Moves()[ply], game.Size()),
 		what, rules.PointName(r.Positions[ply-r.From].Better[0], game.Size()))
 }

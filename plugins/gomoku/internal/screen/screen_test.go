@@ -71,7 +71,7 @@ func (p *program) look(sdk.Wait) (sdk.Board, error) {
 		switch {
 		case p.marker && i == p.game.Len()-1:
 			board.Grid.Set(c, sdk.Unknown)
-		case sideAt(i) == p.user:
+		case rules.SideAt(i) == p.user:
 			board.Grid.Set(c, p.userMark)
 		default:
 			board.Grid.Set(c, other(p.userMark))

@@ -126,7 +126,7 @@ func (t *tracker) observe(reading sdk.Grid, pending *click, steady bool) (landed
 		t.add(c, reading.At(c), by)
 	}
 	t.dropWrongGuesses()
-	if mayBeTheirTurn := t.side() != sideAt(len(t.stones)); steady && mayBeTheirTurn && !t.over() {
+	if mayBeTheirTurn := t.side() != rules.SideAt(len(t.stones)); steady && mayBeTheirTurn && !t.over() {
 		t.guessTheirs(illegible)
 	}
 	t.inferOurMark()
@@ -245,23 +245,21 @@ func (t *tracker) changeSides() {
 
 func other(mark sdk.Piece) sdk.Piece { return markA + markB - mark }
 
-func sideAt(ply int) rules.Stone { return rules.Black + rules.Stone(ply%2) }
-
 // side returns our side, or None while nothing shows it.
 func (t *tracker) side() rules.Stone {
 	for i, s := range slices.Backward(t.stones) {
 		switch s.owner {
 		case us:
-			return sideAt(i)
+			return rules.SideAt(i)
 		case them:
-			return sideAt(i).Other()
+			return rules.SideAt(i).Other()
 		}
 	}
 	return t.configuredSide
 }
 
 // ourTurn is true while our side is not known: a board that stands still is likely to be waiting for us.
-func (t *tracker) ourTurn() bool { return t.side() != sideAt(len(t.stones)).Other() }
+func (t *tracker) ourTurn() bool { return t.side() != rules.SideAt(len(t.stones)).Other() }
 
 // clicked counts the stones that appeared under our clicks.
 func (t *tracker) clicked() (n int) {
@@ -316,12 +314,12 @@ func (t *tracker) ourMark() (mark sdk.Piece, sure bool) {
 // position returns the game in colours.
 func (t *tracker) position() *rules.Position {
 	board, _ := rules.NewBoard(t.rule, t.marks.Cols, t.marks.Rows) // the size was checked on reading
-	p := &rules.Position{Board: board, Side: sideAt(len(t.stones))}
+	p := &rules.Position{Board: board, Side: rules.SideAt(len(t.stones))}
 	side := cmp.Or(t.side(), p.Side)
 	mark, _ := t.ourMark()
 	for i, s := range t.stones {
 		colour := side.Other()
-		if is := t.marks.At(s.cell); is == mark || is == sdk.Unknown && sideAt(i) == side {
+		if is := t.marks.At(s.cell); is == mark || is == sdk.Unknown && rules.SideAt(i) == side {
 			colour = side
 		}
 		p.Board.Set(s.cell, colour)

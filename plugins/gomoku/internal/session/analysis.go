@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/classic"
-	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/review"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
 	"github.com/gridpilot/gridpilot/sdk"
@@ -26,8 +25,6 @@ type Analysis struct {
 const (
 	// heatMapTime is the budget for a heat map, which is asked for at every move.
 	heatMapTime = 200 * time.Millisecond
-	// reviewTime is the budget for each position of a review on the page.
-	reviewTime = 250 * time.Millisecond
 	// maxAnalysisTime bounds one search of an analysis. The page then asks for the next.
 	maxAnalysisTime = time.Hour
 )
@@ -117,44 +114,4 @@ func (s *Session) analyst(ctx context.Context) (sdk.SolverClient, error) {
 		s.solvers.analyst, err = review.OpenEngine(ctx, s.host, own.Solver)
 	}
 	return s.solvers.analyst, err
-}
-
-// Progress says how many positions of a review are done. The zero value is no review.
-type Progress struct {
-	Done  int `json:"done"`
-	Total int `json:"total"`
-}
-
-// Review goes through the present game, and adds what it finds to the game's notes. It ends early if
-// ctx does.
-func (s *Session) Review(ctx context.Context) error {
-	var (
-		live     liveMatch
-		reviewed match.Match
-	)
-	err := s.command(ctx, func(context.Context) error {
-		live, reviewed = s.current, s.current.State().Match
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	engine, err := s.analyst(ctx)
-	if err != nil {
-		return err
-	}
-	found, err := review.Run(ctx, engine, reviewed, reviewTime, func(done, total int) {
-		s.send(ctx, func(context.Context) { s.reviewing = Progress{done, total} })
-	})
-	s.send(context.WithoutCancel(ctx), func(context.Context) {
-		s.reviewing = Progress{}
-		if err == nil && s.current == live {
-			live.Amend(func(m *match.Match) {
-				if m.Number == reviewed.Number {
-					m.Notes = found.Annotate(m.Notes, reviewed.Game)
-				}
-			})
-		}
-	})
-	return err
 }

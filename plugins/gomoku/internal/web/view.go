@@ -47,7 +47,7 @@ type view struct {
 	Choices    []session.SolverChoice `json:"choices,omitempty"`
 	Resumable  []session.Resumable    `json:"resumable,omitempty"`
 	Link       *match.Link            `json:"link,omitempty"`
-	LinkEnding *peer.Ending           `json:"parting,omitempty"`
+	LinkEnding *peer.Ending           `json:"linkEnding,omitempty"`
 	// Records holds the game in each format, so that it can be saved after the run has ended.
 	Records map[string]string `json:"records"`
 	Folder  string            `json:"folder"`

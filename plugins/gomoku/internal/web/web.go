@@ -71,7 +71,7 @@ func Handler(s *session.Session) http.Handler {
 	call("resume", func(ctx context.Context, r request) (any, error) { return nil, s.Resume(ctx, r.Name) })
 	call("resumable", func(ctx context.Context, _ request) (any, error) { return s.FindResumable(ctx), nil })
 	call("hint", func(ctx context.Context, r request) (any, error) { return s.Hint(ctx, r.Line) })
-	call("survey", func(ctx context.Context, r request) (any, error) { return s.HeatMap(ctx, r.Line) })
+	call("heatmap", func(ctx context.Context, r request) (any, error) { return s.HeatMap(ctx, r.Line) })
 	call("analyse", func(ctx context.Context, r request) (any, error) {
 		return s.Analyse(ctx, r.Line, time.Duration(r.MS)*time.Millisecond)
 	})

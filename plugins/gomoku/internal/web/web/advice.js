@@ -9,7 +9,7 @@ const LONGEST_MS = 3_600_000;
 
 /** The questions and answers about one position. Closing it cancels what is still being worked out. */
 export class Advice {
-  /** @type {{hint?: Analysis, survey?: Analysis, analysis?: Analysis, marks?: Marks}} */
+  /** @type {{hint?: Analysis, heatmap?: Analysis, analysis?: Analysis, marks?: Marks}} */
   answers = {};
   /** @type {Set<string>} */
   asked = new Set();
@@ -33,7 +33,7 @@ export class Advice {
 
   /**
    * Asks once.
-   * @param {"hint" | "survey" | "marks"} kind
+   * @param {"hint" | "heatmap" | "marks"} kind
    */
   ask(kind) {
     if (this.asked.has(kind)) return;

@@ -68,7 +68,7 @@
  * @property {Choice[]} [choices]
  * @property {Resumable[]} [resumable]
  * @property {Link} [link]
- * @property {{kind: "parted" | "abandoned" | "lost" | "suspended" | "refused" | "dropped", reason: string}} [parting]
+ * @property {{kind: "parted" | "abandoned" | "lost" | "suspended" | "refused" | "dropped", reason: string}} [linkEnding]
  * @property {{sgf: string, psq: string, moves: string}} records
  * @property {string} folder
  * @property {boolean} saved

@@ -11,7 +11,7 @@ import { isPass, sameCell, sideAt } from "./game.js";
  * @property {boolean} numbers
  * @property {Cell[]} line The winning line.
  * @property {Cell[]} forbidden
- * @property {Analysis} [survey]
+ * @property {Analysis} [heatmap]
  * @property {Move} [hint]
  */
 
@@ -103,7 +103,7 @@ export function drawBoard(scene) {
     drawLines();
   }
   drawStones(moves);
-  const { moves: scored, rest } = scene.survey ?? {};
+  const { moves: scored, rest } = scene.heatmap ?? {};
   const floor = rest?.length ? 0.45 : 0;
   layer("heat").replaceChildren(...drawHeat(rest ?? [], 0, floor), ...drawHeat(scored ?? [], floor, 1));
   const marks = scene.forbidden.map(([x, y]) => draw("path", { class: "forbidden", d: `M${x - 0.2} ${y - 0.2}l.4 .4m0-.4l-.4 .4` }));

@@ -50,13 +50,13 @@ function draw() {
     shown = { key, problem: "", advice: new Advice(moves, draw, complain) };
   }
   askAboutPosition();
-  const { hint, survey, analysis } = shown.advice.answers;
+  const { hint, heatmap, analysis } = shown.advice.answers;
   drawPanel(state, line, follow);
   drawHistory(state, moves, show);
   drawTimes();
   drawBoard({
     size: spec.size, moves, numbers: isOn("numbers"), line: marks()?.line ?? [], forbidden: marks()?.forbidden ?? [],
-    survey: isOn("heatmap") ? survey : undefined, hint: (analysis ?? hint)?.moves?.[0],
+    heatmap: isOn("heatmap") ? heatmap : undefined, hint: (analysis ?? hint)?.moves?.[0],
   });
   drawAim();
 }
@@ -67,7 +67,7 @@ function askAboutPosition() {
   // While the computer thinks, the board is about to change and the processor has better to do.
   const open = alive && !marks()?.decided && (!!line || !state.thinking);
   if (alive && line) advice.ask("marks");
-  if (open && isOn("heatmap")) advice.ask("survey");
+  if (open && isOn("heatmap")) advice.ask("heatmap");
   advice.analyse(open && isOn("analysis") && !state.reviewing);
 }
 
@@ -86,12 +86,12 @@ function drawAim() {
 
 /** Words the heat map under the crosshair, or else the analysis or the hint. */
 function opinion() {
-  const { hint, survey, analysis } = shown.advice.answers;
+  const { hint, heatmap, analysis } = shown.advice.answers;
   /** @type {(word: "scored" | "advice" | "analysed", who: string, move?: Move) => string | undefined} */
   const tell = (word, who, move) => move && say(word, who, pointName(move.cells[0], state.spec.size), describe(move));
   /** @param {Move[] | null} [moves] */
   const aimed = (moves) => (isOn("heatmap") ? moves?.find((m) => among(m.cells, cursor)) : undefined);
-  const told = (survey && (tell("scored", survey.solver, aimed(survey.moves)) ?? tell("scored", "classic", aimed(survey.rest))))
+  const told = (heatmap && (tell("scored", heatmap.solver, aimed(heatmap.moves)) ?? tell("scored", "classic", aimed(heatmap.rest))))
     ?? (analysis && tell("analysed", say("chance", say(sideAt(ply())), Math.round(100 * (analysis.chance ?? 0))), analysis.moves?.[0]))
     ?? (hint && tell("advice", hint.solver, hint.moves?.[0]));
   if (told) return told;

@@ -78,8 +78,8 @@ function status(state, line) {
 }
 
 /** @param {State} state */
-function linkNews({ link, parting, spec }) {
-  if (parting) return parting.kind === "dropped" ? "" : say(parting.kind, parting.reason);
+function linkNews({ link, linkEnding, spec }) {
+  if (linkEnding) return linkEnding.kind === "dropped" ? "" : say(linkEnding.kind, linkEnding.reason);
   switch (link?.phase) {
     case "waiting":
       return link.lacks ? say("lacks", link.lacks) : say(spec.mode === "server" ? "listening" : "dialling", link.addresses.join(", "));
@@ -97,9 +97,9 @@ function linkNews({ link, parting, spec }) {
  * Returns the saved match to offer, while nothing has happened in this one or its link is lost.
  * @param {State} state
  */
-function savedToOffer({ resumable, attended, link, number, parting, ending }) {
-  const fresh = link ? !parting && number === 0 : !attended && !ending;
-  return fresh || parting?.kind === "lost" ? resumable?.[0] : undefined;
+function savedToOffer({ resumable, attended, link, number, linkEnding, ending }) {
+  const fresh = link ? !linkEnding && number === 0 : !attended && !ending;
+  return fresh || linkEnding?.kind === "lost" ? resumable?.[0] : undefined;
 }
 
 /**
