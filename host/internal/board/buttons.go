@@ -48,7 +48,8 @@ func LoadButtons(cfg *config.Config) (buttons []Button, err error) {
 var buttonName = regexp.MustCompile(`^[\p{L}\p{N}][\p{L}\p{N}_-]{0,39}$`)
 
 // SaveButton writes a picture into a new file beside the config, and adds it to the buttons. Both
-// happen or neither, and it returns the file's path. window is the pattern to give display.window, or empty to leave that as it is.
+// happen or neither, and it returns the file's path. window is the pattern to give display.window,
+// or empty to leave that as it is.
 func SaveButton(cfg *config.Config, name string, means sdk.Result, picture *image.RGBA, window string) (path string, err error) {
 	switch by := cfg.OverriddenBy("buttons"); {
 	case by != "":

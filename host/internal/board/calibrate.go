@@ -173,7 +173,7 @@ func (c Calibrator) conclude(matches []Match) (match Match, found Findings, err 
 	if match, err = c.extend(matches[choice]); err != nil {
 		return match, found, err
 	}
-	if err := c.vouch(match); err != nil {
+	if err := c.confirmDoubts(match); err != nil {
 		return match, found, err
 	}
 	found = Findings{Layout: match.Layout, Model: match.Reader.Model()}

@@ -43,8 +43,8 @@ func listCells(cells []sdk.Cell) string {
 	return text
 }
 
-// vouch fails for a doubtful match, unless the person takes it all the same.
-func (c Calibrator) vouch(m Match) error {
+// confirmDoubts fails for a doubtful match, unless the person takes it all the same.
+func (c Calibrator) confirmDoubts(m Match) error {
 	doubts := strings.Join(m.Doubts(), "; ")
 	if doubts == "" {
 		return nil

@@ -71,11 +71,11 @@ func (l *learner) use(m Match) {
 	}
 }
 
-// A lesson is what a learner has made of a board.
-type lesson int
+// A discovery is what a learner has made of a board.
+type discovery int
 
 const (
-	nothingNew lesson = iota
+	nothingNew discovery = iota
 	// adopted is for a new kind or look that the reader has taken on, and offered for a new kind
 	// that it has taken on and that the config's palette lacks.
 	adopted
@@ -86,7 +86,7 @@ const (
 
 // study looks at the reader's last frame, which must have stood still. The serial changes
 // whenever the board reads differently.
-func (l *learner) study(frame Frame, serial int) (lesson, policy.Novelty) {
+func (l *learner) study(frame Frame, serial int) (discovery, policy.Novelty) {
 	l.first = cmp.Or(l.first, serial)
 	if serial != l.checked && frame.Reading.Grid.Count(sdk.Unknown) > 0 {
 		l.checked = serial

@@ -76,10 +76,10 @@ func (t *Tracker) see(ctx context.Context, wait sdk.Wait) (observation, error) {
 	case view.Visibility != Clear:
 		return observation{obstacle: view.obstacle, outside: true, absent: view.absent()}, nil
 	case t.learner.state != ignorant && view.Layout.Complete():
-	case time.Since(t.miss.moving) < startTime: // as in a game that is playing its demo
+	case time.Since(t.failed.moving) < startTime: // as in a game that is playing its demo
 		return observation{Frame: Frame{State: sdk.Moving}, obstacle: errRestless}, nil
 	default:
-		return observation{obstacle: t.miss.cause, outside: true, absent: true}, nil
+		return observation{obstacle: t.failed.cause, outside: true, absent: true}, nil
 	}
 
 	now, previous := time.Now(), t.last.Reading.Grid
@@ -94,7 +94,7 @@ func (t *Tracker) see(ctx context.Context, wait sdk.Wait) (observation, error) {
 	seen.State = seen.motion.state()
 	switch {
 	case t.locator.state == refuted && (t.rest.picture || now.Sub(t.rest.reading) > stallTime):
-		seen.State, seen.obstacle, seen.Reading.Refusal = sdk.Unreadable, t.miss.cause, t.miss.cause.Message
+		seen.State, seen.obstacle, seen.Reading.Refusal = sdk.Unreadable, t.failed.cause, t.failed.cause.Message
 	case seen.State == sdk.Moving:
 	case t.study(now, seen.Frame), seen.State == sdk.AtRest && !t.rest.picture && t.locator.outdated(now, seen.Reading, t.options.Looks):
 		return t.see(ctx, wait) // the frame was read with what is now out of date
@@ -110,8 +110,8 @@ func (t *Tracker) see(ctx context.Context, wait sdk.Wait) (observation, error) {
 
 // study shows a still frame to the learner, and reports whether that changed the reader.
 func (t *Tracker) study(now time.Time, frame Frame) bool {
-	lesson, novelty := t.learner.study(frame, t.rest.serial)
-	switch lesson {
+	found, novelty := t.learner.study(frame, t.rest.serial)
+	switch found {
 	case nothingNew:
 		return false
 	case offered:
@@ -128,7 +128,8 @@ func (t *Tracker) study(now time.Time, frame Frame) bool {
 	return true
 }
 
-// noteStuck draws the consequences of a board that stands still but cannot be played.
+// noteStuck handles a board that stands still but cannot be played. As that lasts, it calls for a
+// search, and then has the reader tolerate the odd cells.
 func (t *Tracker) noteStuck(now time.Time, reading policy.Reading) {
 	still := now.Sub(t.rest.pixels)
 	// A mere pause in a cascade gets longer, since a search would outlast it.

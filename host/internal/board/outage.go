@@ -68,7 +68,7 @@ func (t *Tracker) giveUp(now time.Time, seen observation, length time.Duration) 
 	// A game with buttons may take any time to get from its first screen to a board. So may a person
 	// who has to log in on a screen that is out of sight.
 	loading := display.IsSteerable(t.screen) || len(t.prompter.prompts) > 0 && t.prompter.picture != nil && !t.prompter.picture.Rect.Empty()
-	neverSeen := seen.absent && !t.locator.seen && !loading && length > startTime && now.Sub(t.miss.moving) > 2*startTime
+	neverSeen := seen.absent && !t.locator.seen && !loading && length > startTime && now.Sub(t.failed.moving) > 2*startTime
 	if neverSeen && len(t.prompter.prompts) > 0 && t.locator.pattern == nil {
 		return problem.Mark(problem.New("to have buttons clicked before the first board, name the game's window in display.window", "%s", seen.obstacle.Message), ErrLost)
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-// A miss is why the last search gave no board.
-type miss struct {
+// A failedSearch is why the last search gave no board.
+type failedSearch struct {
 	cause *problem.Error
 	// moving is when a search last found one, but in motion.
 	moving time.Time
@@ -41,7 +41,7 @@ func (t *Tracker) relocate(ctx context.Context, view View) error {
 	found := t.search(Survey{Scenes: scenes, Windows: view.Windows}, view)
 	l.searched(found.outgrown)
 	if found.err != nil {
-		t.miss.cause = problem.From(found.err)
+		t.failed.cause = problem.From(found.err)
 		return nil // finding no board is an outcome, not a failure
 	}
 	best := found.best
@@ -50,7 +50,7 @@ func (t *Tracker) relocate(ctx context.Context, view View) error {
 		pause = stallTime - time.Since(captured) // pieces learnt in mid-fall would spoil the whole run
 	}
 	if atRest, err := steady(ctx, t.screen, best, pause); err != nil || !atRest {
-		t.miss.moving = time.Now()
+		t.failed.moving = time.Now()
 		return err
 	}
 	fresh := learnt || best.Layout != l.layout || t.last.Picture != nil && !sameWalls(best.Reading.Grid, t.last.Reading.Grid)
@@ -66,27 +66,27 @@ func (t *Tracker) relocate(ctx context.Context, view View) error {
 	return nil
 }
 
-// A tally keeps the best of the matches of one search, and why the last was none.
-type tally struct {
+// A searchResult keeps the best of the matches of one search, and why the last was none.
+type searchResult struct {
 	best Match
 	err  error
 	// outgrown says that some match saw the board go on beyond the layout.
 	outgrown bool
 }
 
-func (t *tally) add(match Match) {
-	t.best, t.outgrown = better(t.best, match), t.outgrown || match.outgrown
+func (r *searchResult) add(match Match) {
+	r.best, r.outgrown = better(r.best, match), r.outgrown || match.outgrown
 	if match.err != nil && match.Layout.Complete() && problem.From(match.err).Key != "board.region" {
-		t.err = match.err
+		r.err = match.err
 	} else if match.Reading.Refusal != "" {
-		t.err = problem.New("show the board at rest", "the board cannot be played: %s", match.Reading.Refusal)
+		r.err = problem.New("show the board at rest", "the board cannot be played: %s", match.Reading.Refusal)
 	}
 }
 
 // search looks for the best board that can be played: near where it was, and failing that anywhere
-// in the survey. The tally has an error if there is none.
-func (t *Tracker) search(survey Survey, view View) tally {
-	m, seen, found := t.learner.matcher(t.known.Layout), t.locator.seen, tally{err: noBoard(t.known.Layout)}
+// in the survey. The result has an error if there is none.
+func (t *Tracker) search(survey Survey, view View) searchResult {
+	m, seen, found := t.learner.matcher(t.known.Layout), t.locator.seen, searchResult{err: noBoard(t.known.Layout)}
 	consider := func(match Match) {
 		if match.Reader != nil && t.locator.remnant(match, t.options.Looks) {
 			match = Match{Spot: match.Spot, err: errCutOff}

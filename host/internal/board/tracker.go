@@ -54,7 +54,7 @@ type Tracker struct {
 	mu       sync.Mutex
 	known    Calibration
 	locator  locator
-	miss     miss
+	failed   failedSearch
 	rest     restDetector
 	learner  learner
 	outage   outage
@@ -96,7 +96,7 @@ func (t *Tracker) Recalibrate(known Calibration) error {
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.known, t.learner, t.rest, t.miss = known, learner, restDetector{picture: still}, miss{cause: noBoard(known.Layout)}
+	t.known, t.learner, t.rest, t.failed = known, learner, restDetector{picture: still}, failedSearch{cause: noBoard(known.Layout)}
 	t.locator = locator{layout: known.Layout, named: known.Window, pattern: known.Window, seen: t.locator.seen}
 	t.last, t.given, t.readouts = Frame{}, given{}, readouts
 	t.outage.end(t.outage.reason)

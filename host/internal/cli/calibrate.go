@@ -2,12 +2,10 @@ package cli
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"image"
-	"image/png"
 	"os"
 	"strconv"
 	"strings"
@@ -18,7 +16,6 @@ import (
 	"github.com/gridpilot/gridpilot/host/internal/config"
 	"github.com/gridpilot/gridpilot/host/internal/display"
 	"github.com/gridpilot/gridpilot/host/internal/plugin"
-	"github.com/gridpilot/gridpilot/host/internal/vision"
 	"github.com/gridpilot/gridpilot/internal/problem"
 	"github.com/gridpilot/gridpilot/sdk"
 	"github.com/gridpilot/gridpilot/sdk/files"
@@ -82,7 +79,7 @@ func (c *calibrator) calibrate(ctx context.Context, loader *plugin.Loader) error
 	if !c.yes {
 		job.Person = c
 	}
-	match, found, err := c.carryOut(ctx, loader, job)
+	match, found, err := c.examine(ctx, loader, job)
 	if match.Reader != nil { // a doubtful result too is worth looking at
 		if err := annotate(c.annotated, match.Picture(), match.Layout, match.Reading.Reading, match.Reader.Kinds(), match.Doubtful...); err != nil {
 			return err
@@ -101,7 +98,8 @@ func (c *calibrator) calibrate(ctx context.Context, loader *plugin.Loader) error
 	return c.report(cfg, match, looks)
 }
 
-func (c *calibrator) carryOut(ctx context.Context, loader *plugin.Loader, job board.Calibrator) (board.Match, board.Findings, error) {
+// examine calibrates from the display, the pictures or the labels, whichever the flags give.
+func (c *calibrator) examine(ctx context.Context, loader *plugin.Loader, job board.Calibrator) (board.Match, board.Findings, error) {
 	if len(c.pictures) == 0 {
 		screen, err := loader.OpenDisplay(ctx, loader.Config.RunSeed())
 		if err != nil {
@@ -168,7 +166,7 @@ func (c *calibrator) report(cfg *config.Config, match board.Match, looks string)
 		return nil
 	}
 	c.console.Printf("Found %d kinds on a board of %v.", len(kinds), match.Spot)
-	c.console.Level(match.Reading.Grid, match.Reading.Layers, kinds)
+	c.console.Board(match.Reading.Grid, match.Reading.Layers, kinds)
 	if apart.A != "" {
 		c.console.Printf("The separation of the kinds is %s: the closest, %s and %s, differ by %.1f times what one kind may vary.", apart.Grade, apart.A, apart.B, apart.Margin)
 	}
@@ -220,16 +218,4 @@ func (c *calibrator) Choose(spots []board.Match) (int, error) {
 			return 0, errors.Join(c.ctx.Err(), problem.New("--yes takes the first; display.window or board.region narrows the search", "%d boards are in sight, and none was chosen", len(spots)))
 		}
 	}
-}
-
-// annotate writes a picture with a reading drawn on it, unless path is empty.
-func annotate(path string, picture *image.RGBA, layout vision.Layout, reading vision.Reading, kinds []sdk.Kind, doubtful ...sdk.Cell) error {
-	if path == "" {
-		return nil
-	}
-	var data bytes.Buffer
-	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&data, vision.Annotate(picture, layout, reading, kinds, doubtful...)); err != nil {
-		return err
-	}
-	return files.Write(path, data.Bytes())
 }

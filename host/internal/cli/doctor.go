@@ -122,7 +122,7 @@ func pluginFindings(all []remote.Part, broken []error) (findings []finding) {
 		findings = append(findings, newFinding("plugin", "", err))
 	}
 	if !slices.ContainsFunc(all, func(p remote.Part) bool { return p.Role == remote.Game }) {
-		findings = append(findings, newFinding("games", "", problem.New("put gridpilot-match3 and gridpilot-gomoku beside gridpilot", "no game is installed")))
+		findings = append(findings, newFinding("games", "", problem.New("put the gridpilot-* plugins, such as gridpilot-match3, beside gridpilot", "no game is installed")))
 	}
 	return findings
 }

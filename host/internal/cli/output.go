@@ -1,13 +1,19 @@
 package cli
 
 import (
+	"bytes"
+	"image"
+	"image/png"
 	"io"
 	"net/http"
 	"os"
 	"strings"
 
 	"github.com/gridpilot/gridpilot/host/internal/config"
+	"github.com/gridpilot/gridpilot/host/internal/vision"
 	"github.com/gridpilot/gridpilot/internal/problem"
+	"github.com/gridpilot/gridpilot/sdk"
+	"github.com/gridpilot/gridpilot/sdk/files"
 )
 
 // checkOutput refuses a path for an output if writing there would destroy something else: a
@@ -49,4 +55,16 @@ func checkOutputFlag(flag, path, mediaType string, cfg *config.Config, inputs ..
 		return usageError{problem.Under(flag, err)}
 	}
 	return nil
+}
+
+// annotate writes a picture with a reading drawn on it, unless path is empty.
+func annotate(path string, picture *image.RGBA, layout vision.Layout, reading vision.Reading, kinds []sdk.Kind, doubtful ...sdk.Cell) error {
+	if path == "" {
+		return nil
+	}
+	var data bytes.Buffer
+	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&data, vision.Annotate(picture, layout, reading, kinds, doubtful...)); err != nil {
+		return err
+	}
+	return files.Write(path, data.Bytes())
 }

@@ -121,7 +121,7 @@ func (a *app) printReading(frame board.Frame, seen sdk.Position, numbers map[str
 	}
 	if !a.json {
 		a.console.Printf("%v", board.Spot{Layout: frame.Layout})
-		a.console.Level(grid, frame.Reading.Layers, frame.Kinds)
+		a.console.Board(grid, frame.Reading.Layers, frame.Kinds)
 		for _, name := range readouts {
 			if number := out.Readouts[name]; number != nil {
 				a.console.Printf("%s: %v", name, number)

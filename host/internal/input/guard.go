@@ -23,7 +23,8 @@ const (
 	parkGap = 6
 )
 
-// A Guard turns a game's wishes into gestures and keys, and stops those that would go astray.
+// A Guard makes the gestures and key presses that a game asks for, and stops any that would miss
+// its window.
 type Guard struct {
 	screen  sdk.Screen
 	tracker *board.Tracker

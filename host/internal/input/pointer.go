@@ -38,7 +38,7 @@ type Pointer struct {
 
 	mu      sync.Mutex // held for each single call to the screen
 	at      image.Point
-	known   bool // whether at is
+	known   bool // whether at is known
 	down    bool
 	touched time.Time // when the person last moved the pointer
 	checked time.Time // the value of touched when the corners were last checked

@@ -27,7 +27,7 @@ type Steering struct {
 	Notches int
 }
 
-// Steer does the person's bidding, past all guards. It cuts any gesture of play short, and
+// Steer passes the person's input on, with none of the guards. It cuts any gesture of play short, and
 // afterwards it is as if they had just used the mouse.
 func (p *Pointer) Steer(ctx context.Context, screen sdk.Steerable, do Steering) error {
 	p.mu.Lock()

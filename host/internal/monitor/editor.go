@@ -34,7 +34,7 @@ type editor struct {
 	revision, shots int
 	// kept is the outcome that needs no saving: the one at the start, or at the last save.
 	kept  draft.Outcome
-	saved *receipt
+	saved *saveResult
 }
 
 // serve adds the editor's calls to mux. Each answers with the draft as it then is.

@@ -34,7 +34,7 @@ type Monitor struct {
 	mu      sync.Mutex
 	now     snapshot
 	history history
-	sieve   session.Sieve
+	filter  session.FrameFilter
 	pages   int
 	changed chan struct{} // closed at the next change; nil while no page waits
 }
@@ -48,7 +48,7 @@ type snapshot struct {
 	counted  session.Counted
 	readouts map[string]sdk.Readout
 	waiting  string
-	unknown  bool // the screen is
+	unknown  bool // whether the screen shows neither a board nor a button
 	notes    []string
 	offers   []policy.Novelty
 	summary  *session.Summary
@@ -61,7 +61,7 @@ type snapshot struct {
 
 // New returns a monitor for a run that begins now.
 func New() *Monitor {
-	return &Monitor{history: history{began: time.Now(), width: time.Second}, sieve: session.Sieve{Every: frameTime}}
+	return &Monitor{history: history{began: time.Now(), width: time.Second}, filter: session.FrameFilter{Every: frameTime}}
 }
 
 // Watch implements [session.Watcher].
@@ -116,7 +116,7 @@ func (m *Monitor) Watch(event session.Event) {
 func (m *Monitor) see(frame board.Frame, now time.Time) bool {
 	var picture *image.RGBA
 	if m.pages > 0 {
-		if keep, _ := m.sieve.Keeps(frame, now); !keep && m.now.frame.Picture != nil {
+		if keep, _ := m.filter.Keeps(frame, now); !keep && m.now.frame.Picture != nil {
 			return false
 		}
 		picture = display.Copy(frame.Picture, frame.Layout.Region)

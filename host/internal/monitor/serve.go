@@ -61,7 +61,7 @@ func (f File) current() (cfg *config.Config) {
 }
 
 // save is write for a calibration, which holds all of the run's kinds.
-func (m *Monitor) save(write func(*config.Config) (looks string, err error)) (*receipt, error) {
+func (m *Monitor) save(write func(*config.Config) (looks string, err error)) (*saveResult, error) {
 	saved, err := m.write(write)
 	if err == nil {
 		m.update(func() { m.now.offers = nil })
@@ -70,7 +70,7 @@ func (m *Monitor) save(write func(*config.Config) (looks string, err error)) (*r
 }
 
 // write calls a function on the config as it is now, and has the run reload it.
-func (m *Monitor) write(write func(*config.Config) (beside string, err error)) (*receipt, error) {
+func (m *Monitor) write(write func(*config.Config) (beside string, err error)) (*saveResult, error) {
 	if m.file.Load == nil {
 		return nil, problem.New(`write a config with "gridpilot init", and use "gridpilot run"`, "the demo has no file to save to")
 	}
@@ -89,7 +89,7 @@ func (m *Monitor) write(write func(*config.Config) (beside string, err error)) (
 	if m.file.Saved != nil {
 		m.file.Saved(beside)
 	}
-	saved := &receipt{Overrides: []string{}}
+	saved := &saveResult{Overrides: []string{}}
 	for _, key := range []string{"display.window", "board.region", "board.rows", "board.cols", "palette", "looks", "readouts"} {
 		if by := cfg.OverriddenBy(key); by != "" && !slices.Contains(saved.Overrides, by) {
 			saved.Overrides = append(saved.Overrides, by)

@@ -155,7 +155,7 @@ type draftView struct {
 	Doubt      string            `json:"doubt"`
 	CanUndo    bool              `json:"canUndo"`
 	Unsaved    bool              `json:"unsaved"`
-	Saved      *receipt          `json:"saved"`
+	Saved      *saveResult       `json:"saved"`
 }
 
 type readoutView struct {
@@ -165,8 +165,8 @@ type readoutView struct {
 	Value string `json:"value"`
 }
 
-// A receipt says how far a save took effect.
-type receipt struct {
+// A saveResult says how far a save took effect.
+type saveResult struct {
 	// Overrides are the flags and variables that hide keys which the page saves.
 	Overrides []string `json:"overrides"`
 	Reloaded  bool     `json:"reloaded"`

@@ -21,13 +21,13 @@ var states = map[sdk.BoardState]State{sdk.AtRest: AtRest, sdk.Moving: Moving, sd
 // A converter turns a run's events into entries. Its owner guards it.
 type converter struct {
 	began    time.Time
-	sieve    session.Sieve
+	filter   session.FrameFilter
 	moves    int
 	readouts map[string]sdk.Readout
 }
 
 func newConverter(every time.Duration) converter {
-	return converter{began: time.Now(), sieve: session.Sieve{Every: every}}
+	return converter{began: time.Now(), filter: session.FrameFilter{Every: every}}
 }
 
 // note returns the entry for an event, if it calls for one. A frame still has the tracker's own
@@ -36,7 +36,7 @@ func (c *converter) note(event session.Event) (entry Entry, ok, vital bool) {
 	vital = true
 	switch e := event.(type) {
 	case session.Saw:
-		if ok, vital = c.sieve.Keeps(e.Frame, time.Now()); !ok {
+		if ok, vital = c.filter.Keeps(e.Frame, time.Now()); !ok {
 			return Entry{}, false, false
 		}
 		entry.Frame = &Frame{

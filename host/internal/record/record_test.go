@@ -80,7 +80,7 @@ func folderSize(dir string) (size int64) {
 }
 
 func TestVersion1(t *testing.T) {
-	if r := must(Open(filepath.Dir(sample))); r.Header != (Header{1, "match3", 3, r.Began, 8, 8, ""}) || r.Began.IsZero() {
+	if r := must(Open(filepath.Dir(sample))); r.Header != (Header{Version: 1, Game: "match3", Seed: 3, Began: r.Began, Rows: 8, Cols: 8}) || r.Began.IsZero() {
 		t.Errorf("the header is %+v", r.Header)
 	}
 	entries := must(readAll(filepath.Dir(sample)))

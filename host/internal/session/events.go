@@ -20,31 +20,6 @@ type Event interface{ event() }
 // Saw is each frame that the tracker takes. Its picture is valid only during the call.
 type Saw struct{ board.Frame }
 
-// A Sieve picks the frames that are worth a copy: each on which the board settles or stops being
-// playable, and of the changes in between, one in Every.
-type Sieve struct {
-	Every time.Duration
-
-	kept    board.Frame // without its picture
-	at      time.Time
-	changed bool
-}
-
-// Keeps must be shown every frame, and reports whether to keep this one. A landmark is a frame
-// that play depends on, which should not be lost.
-func (s *Sieve) Keeps(frame board.Frame, now time.Time) (keep, landmark bool) {
-	differs := frame.State != s.kept.State || frame.Layout != s.kept.Layout ||
-		!frame.Reading.Grid.Equal(s.kept.Reading.Grid) || !frame.Reading.Layers.Equal(s.kept.Reading.Layers)
-	s.changed = s.changed || differs || frame.Reading.Motion > 0
-	landmark = differs && frame.State != sdk.Moving
-	if !landmark && (!s.changed || now.Sub(s.at) < s.Every) {
-		return false, false
-	}
-	frame.Picture = nil
-	s.kept, s.at, s.changed = frame, now, false
-	return true, landmark
-}
-
 // Awaited is the board that the game was given, and how long it had waited for it.
 type Awaited struct {
 	sdk.Board
@@ -132,9 +107,6 @@ func (UnknownScreen) event() {}
 
 // AddWatcher adds to the watchers of a session that has not begun to play.
 func (s *Session) AddWatcher(w Watcher) { s.options.Watchers = append(s.options.Watchers, w) }
-
-// Seed returns the source of the run's randomness.
-func (s *Session) Seed() uint64 { return s.seed }
 
 func (s *Session) emit(event Event) {
 	for _, w := range s.options.Watchers {

@@ -27,8 +27,8 @@ func (s *Session) config() *config.Config {
 	return cfg
 }
 
-// keepTime enforces limits.time, and looks for a saved config while no move is being made.
-func (s *Session) keepTime() {
+// watchClock enforces limits.time, and looks for a saved config while no move is being made.
+func (s *Session) watchClock() {
 	const tick = 250 * time.Millisecond
 	for began := time.Now(); ; {
 		pause := tick

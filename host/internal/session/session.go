@@ -50,7 +50,7 @@ type Session struct {
 	games   gameList
 	memory  memory
 	screen  atomic.Pointer[screen] // nil unless the game plays on the screen
-	closed  atomic.Bool            // the screen is
+	closed  atomic.Bool            // whether the screen has been closed
 	host    atomic.Pointer[host]   // of the game's current process
 	// background holds the goroutines that end with the run.
 	background sync.WaitGroup
@@ -71,6 +71,9 @@ func New(loader *plugin.Loader, options Options) *Session {
 
 // Loader returns the config that is in force, with its game.
 func (s *Session) Loader() *plugin.Loader { return s.loader.Load() }
+
+// Seed returns the source of the run's randomness.
+func (s *Session) Seed() uint64 { return s.seed }
 
 // Stop ends the run as the user's wish.
 func (s *Session) Stop(reason string) { s.stop(&ending{end: sdk.Stopped, reason: reason}) }
@@ -126,7 +129,7 @@ func (s *Session) play() *ending {
 		return failure(err)
 	}
 	s.memory.open(s.options, s.config().File(), s.Loader().Game.Name)
-	s.background.Go(s.keepTime)
+	s.background.Go(s.watchClock)
 	s.background.Go(func() { vitals.Report(s.ctx, s.options.Log) })
 
 	games, err := plugin.Supervise(s.ctx, func(ctx context.Context) (*plugin.Game, error) { return s.Loader().OpenGame(ctx) }, false, s.options.Log)

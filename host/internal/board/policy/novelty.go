@@ -113,7 +113,8 @@ func lineIn(cells []sdk.Cell, length int) []sdk.Cell {
 		for _, step := range [...]sdk.Cell{{X: 1}, {Y: 1}} {
 			var line []sdk.Cell
 			for c := first; slices.Contains(cells, c); c.X, c.Y = c.X+step.X, c.Y+step.Y {
-				if line = append(line, c); len(line) == length {
+				line = append(line, c)
+				if len(line) == length {
 					return line
 				}
 			}

@@ -138,7 +138,8 @@ func ask[T any](s *Screen, answer func(*State) T) (result T, err error) {
 
 func (s *Screen) input(apply func(*State)) error {
 	_, err := ask(s, func(s *State) any {
-		if apply(s); s.React != nil {
+		apply(s)
+		if s.React != nil {
 			s.React(s)
 		}
 		return nil
@@ -200,7 +201,8 @@ func (s *Screen) Capture(_ context.Context, r image.Rectangle) (*image.RGBA, err
 			if w.Hidden {
 				continue
 			}
-			if fill(picture, w.Frame, color.Gray{Y: 200}); w.ID == GameID {
+			fill(picture, w.Frame, color.Gray{Y: 200})
+			if w.ID == GameID {
 				fill(picture, w.Content, color.Gray{Y: 50})
 				s.drawBoard(picture.SubImage(w.Content).(*image.RGBA))
 			}

@@ -19,11 +19,8 @@ var (
 	floorGround = color.RGBA{R: 95, G: 0, B: 95}
 )
 
-// Board prints a grid and what its pieces stand for.
-func (c *Console) Board(grid sdk.Grid, kinds []sdk.Kind) { c.Level(grid, nil, kinds) }
-
-// Level is [Console.Board] with the marks of each layer, as a grid of their own.
-func (c *Console) Level(grid sdk.Grid, layers sdk.Layers, kinds []sdk.Kind) {
+// Board prints a grid, what its pieces stand for, and the marks of each layer as a grid of their own.
+func (c *Console) Board(grid sdk.Grid, layers sdk.Layers, kinds []sdk.Kind) {
 	lines := c.boardLines(sdk.View{Grid: grid, Kinds: kinds}, nil)
 	var legend []string
 	explain := func(piece sdk.Piece, name string) {

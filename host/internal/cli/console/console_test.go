@@ -79,7 +79,7 @@ func TestLayersAreShown(t *testing.T) {
 	}
 	var out strings.Builder
 	c := New(&out, &out, false)
-	c.Level(view.Grid, view.Layers, view.Kinds)
+	c.Board(view.Grid, view.Layers, view.Kinds)
 	if want := " #  A\n 2  *\n\n A red  # wall\n\ncover:\n .  1\n .  .\n\nspecial:\n .  -\n .  .\n"; out.String() != want {
 		t.Errorf("got\n%s", &out)
 	}

@@ -84,7 +84,8 @@ func (p *Play) update(change func()) {
 	if p.ended {
 		return
 	}
-	if change(); p.c.tty != nil && p.redraw == nil {
+	change()
+	if p.c.tty != nil && p.redraw == nil {
 		p.redraw = time.AfterFunc(redrawEvery, func() {
 			p.mu.Lock()
 			defer p.mu.Unlock()
@@ -224,7 +225,7 @@ func (p *Play) End(summary session.Summary) error {
 	p.c.draw(nil)
 	p.c.mu.Unlock()
 	if p.view.Grid.Rows > 0 {
-		p.c.Level(p.view.Grid, p.view.Layers, p.view.Kinds)
+		p.c.Board(p.view.Grid, p.view.Layers, p.view.Kinds)
 	}
 	end := fmt.Sprintf("%s ended (%s)", summary.Game, summary.End)
 	if summary.Reason != "" && summary.Err == nil { // a failure gets its own error line

@@ -1,4 +1,4 @@
-// Package child starts programs that cannot outlive the host, and keeps their last words.
+// Package child starts programs that cannot outlive the host, and keeps the end of their stderr.
 package child
 
 import (

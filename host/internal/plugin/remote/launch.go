@@ -30,7 +30,7 @@ const startTime = 10 * time.Second
 var handshakeLine = regexp.MustCompile(`\d\|(\d+)\|(?:unix|tcp)\|.*`)
 
 // A launcher is the go-plugin runner for one binary. The stock runner shares the host's
-// standard input, cannot end a stopped process, and loses the plugin's last words.
+// standard input, cannot end a stopped process, and loses the end of the plugin's stderr.
 type launcher struct {
 	ctx    context.Context // of the launch, which go-plugin does not pass on
 	binary Binary

@@ -82,13 +82,13 @@ func (r *Report) page(folder string) page {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	now := time.Now()
-	r.ledger.advance(now)
+	r.profile.advance(now)
 	p := page{
 		Run: r.run, Mark: Mark{Folder: folder, Played: r.acted},
 		Began: r.began, Now: now, Took: now.Sub(r.began), Summary: r.summary, Counts: r.counts, Results: r.results,
 		Clicks: maps.Clone(r.clicks), Unknowns: r.unknowns, Unknown: r.unknown,
 	}
-	if w := r.ledger.waiting; w != nil {
+	if w := r.profile.waiting; w != nil {
 		p.Waiting = w.Reason
 	}
 	p.Charts, p.Ticks, p.Shares = r.timeline.charts(p.Took), ticks(r.began, p.Took), r.shares(p.Took)
@@ -111,18 +111,18 @@ func (r *Report) page(folder string) page {
 
 // shares returns where the time went: to play first, and then what was lost. What took next to none is left out.
 func (r *Report) shares(total time.Duration) []share {
-	l := &r.ledger
+	p := &r.profile
 	all := []share{
-		{Class: "playing", Name: "The game's animations", Took: l.took(animation)},
-		{Class: "playing", Name: "Thinking", Took: l.took(thinking)},
-		{Class: "playing", Name: "Moving the pointer", Took: l.took(pointing)},
-		{Class: "idle", Name: "Watching a still board", Took: l.took(still)},
-		{Class: "idle", Name: "Pop-ups and other screens", Took: l.took(between)},
-		{Class: "idle", Name: "Starting, and finding the board", Took: l.took(finding)},
-		{Class: "idle", Name: "Paused by you", Took: l.took(paused)},
-		{Class: "missing", Name: "Misses", Took: l.took(missing), Times: r.counts.Misses},
+		{Class: "playing", Name: "The game's animations", Took: p.took(animation)},
+		{Class: "playing", Name: "Thinking", Took: p.took(thinking)},
+		{Class: "playing", Name: "Moving the pointer", Took: p.took(pointing)},
+		{Class: "idle", Name: "Watching a still board", Took: p.took(still)},
+		{Class: "idle", Name: "Pop-ups and other screens", Took: p.took(between)},
+		{Class: "idle", Name: "Starting, and finding the board", Took: p.took(finding)},
+		{Class: "idle", Name: "Paused by you", Took: p.took(paused)},
+		{Class: "missing", Name: "Misses", Took: p.took(missing), Times: r.counts.Misses},
 	}
-	for _, w := range l.longestWaits() {
+	for _, w := range p.longestWaits() {
 		all = append(all, share{Class: "waiting", Name: "Waiting: " + w.Reason, Took: w.Took, Times: w.Times})
 	}
 	for i := range all {

@@ -51,7 +51,7 @@ type Report struct {
 	counts   session.Counts
 	results  session.Results
 	games    []game // oldest first
-	ledger   ledger
+	profile  profile
 	timeline timeline
 	clicks   map[string]int
 	unknowns []Unknown
@@ -66,7 +66,7 @@ func New(run Run, room int) *Report {
 	now := time.Now()
 	return &Report{
 		run: run, began: now, room: room, clicks: map[string]int{},
-		ledger:   ledger{since: now, waits: map[string]*wait{}},
+		profile:  profile{since: now, waits: map[string]*wait{}},
 		timeline: timeline{width: time.Second, series: map[string]*series{}},
 	}
 }
@@ -76,7 +76,7 @@ func (r *Report) Watch(event session.Event) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	now := time.Now()
-	r.ledger.note(event, now)
+	r.profile.note(event, now)
 	switch at := now.Sub(r.began); e := event.(type) {
 	case session.Awaited:
 		r.sample(at, e.Readouts)

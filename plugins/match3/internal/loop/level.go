@@ -59,7 +59,7 @@ func played(before, after, expect sdk.Board) bool {
 		return true
 	}
 	for i, p := range after.Grid.Pieces {
-		if q := before.Grid.Pieces[i]; p == q && p != sdk.Unknown && remarked(before, after, expect, cellAt(after.Grid, i)) {
+		if q := before.Grid.Pieces[i]; p == q && p != sdk.Unknown && markChanged(before, after, expect, cellAt(after.Grid, i)) {
 			n++
 		}
 	}
@@ -87,8 +87,8 @@ func explains(before, after, expect sdk.Grid) bool {
 	return 3*came >= 2*expected
 }
 
-// remarked reports whether a cell's mark has changed, in a layer where a change may be expected.
-func remarked(before, after, expect sdk.Board, c sdk.Cell) bool {
+// markChanged reports whether a cell's mark has changed, in a layer where a change may be expected.
+func markChanged(before, after, expect sdk.Board, c sdk.Cell) bool {
 	for _, layer := range [...]sdk.Layer{sdk.Special, sdk.Cover, sdk.Under} {
 		was := before.Layers.At(layer, c)
 		if was != after.Layers.At(layer, c) && (expect.Grid.Rows == 0 || was != expect.Layers.At(layer, c)) {

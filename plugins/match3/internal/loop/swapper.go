@@ -7,7 +7,7 @@ import (
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-// A swapper turns swaps into gestures, and draws the consequences of those that a game refuses.
+// A swapper turns swaps into gestures, and adapts them to what a game has refused.
 type swapper struct {
 	memory
 	// fixed holds the cells that have refused a swap, and the others those that a probe has not moved.
@@ -116,7 +116,7 @@ func (s *swapper) deselect(level rules.Level) (sdk.Gesture, bool) {
 // A covered piece cannot be selected, and in some games a click sets a special one off.
 func farFrom(level rules.Level, cells []sdk.Cell) (sdk.Cell, bool) {
 	for i, p := range level.Grid.Pieces {
-		far := sdk.Cell{X: i % level.Grid.Cols, Y: i / level.Grid.Cols}
+		far := cellAt(level.Grid, i)
 		ordinary := rules.IsKind(p) && level.Special.At(far) == sdk.Empty && level.Cover.At(far) == sdk.Empty
 		if ordinary && !slices.ContainsFunc(cells, func(c sdk.Cell) bool { return rules.Distance(c, far) < 2 }) {
 			return far, true

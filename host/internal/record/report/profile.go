@@ -40,8 +40,8 @@ type wait struct {
 	Times, last int
 }
 
-// A ledger books each moment of a run to one activity, or to one reason to wait.
-type ledger struct {
+// A profile assigns each moment of a run to one activity, or to one reason to wait.
+type profile struct {
 	// spent holds the turns that have been counted, and turn the present one.
 	spent, turn [numActivities]time.Duration
 	waits       map[string]*wait // by the gist of the reason
@@ -54,88 +54,88 @@ type ledger struct {
 	held    bool
 }
 
-// advance books the time up to now.
-func (l *ledger) advance(now time.Time) {
-	took := now.Sub(l.since)
-	l.since = now
+// advance assigns the time up to now.
+func (p *profile) advance(now time.Time) {
+	took := now.Sub(p.since)
+	p.since = now
 	switch {
-	case l.held:
-		l.spent[paused] += took
-	case l.waiting != nil:
-		l.waiting.Took += took
+	case p.held:
+		p.spent[paused] += took
+	case p.waiting != nil:
+		p.waiting.Took += took
 	default:
-		l.turn[l.doing] += took
+		p.turn[p.doing] += took
 	}
 }
 
-func (l *ledger) note(event session.Event, now time.Time) {
-	l.advance(now)
+func (p *profile) note(event session.Event, now time.Time) {
+	p.advance(now)
 	switch e := event.(type) {
 	case session.Saw:
 		switch e.State {
 		case sdk.Moving:
-			l.doing = animation
+			p.doing = animation
 		case sdk.AtRest:
-			l.doing = still
+			p.doing = still
 		default:
-			l.doing = between
+			p.doing = between
 		}
 	case session.Awaited:
-		l.doing = thinking
+		p.doing = thinking
 	case session.Acted: // which is told only once it is over
-		took := min(e.Took, l.turn[l.doing])
-		l.turn[l.doing] -= took
-		l.turn[pointing] += took
-		l.doing = animation
+		took := min(e.Took, p.turn[p.doing])
+		p.turn[p.doing] -= took
+		p.turn[pointing] += took
+		p.doing = animation
 	case session.Clicked:
-		l.doing = between
+		p.doing = between
 	case session.Counted:
-		l.count(e.Moves == 0)
+		p.count(e.Moves == 0)
 	case session.Held:
-		l.held = e.Paused
+		p.held = e.Paused
 	case session.Waiting:
-		l.wait(e.Reason)
+		p.wait(e.Reason)
 	}
 }
 
 // count ends a turn.
-func (l *ledger) count(missed bool) {
-	for a, took := range l.turn {
+func (p *profile) count(missed bool) {
+	for a, took := range p.turn {
 		if missed && activity(a) != finding {
 			a = int(missing)
 		}
-		l.spent[a] += took
+		p.spent[a] += took
 	}
-	clear(l.turn[:])
+	clear(p.turn[:])
 }
 
-func (l *ledger) wait(reason string) {
+func (p *profile) wait(reason string) {
 	if reason == "" {
-		l.waiting = nil
+		p.waiting = nil
 		return
 	}
-	if l.waiting == nil {
-		l.pauses++
+	if p.waiting == nil {
+		p.pauses++
 	}
 	key := repeats.Gist(reason)
-	if l.waits[key] == nil && len(l.waits) >= maxReasons {
+	if p.waits[key] == nil && len(p.waits) >= maxReasons {
 		key, reason = otherReasons, otherReasons
 	}
-	if l.waits[key] == nil {
-		l.waits[key] = &wait{Reason: reason}
+	if p.waits[key] == nil {
+		p.waits[key] = &wait{Reason: reason}
 	}
-	l.waiting = l.waits[key]
-	if l.waiting.last != l.pauses {
-		l.waiting.Times++
-		l.waiting.last = l.pauses
+	p.waiting = p.waits[key]
+	if p.waiting.last != p.pauses {
+		p.waiting.Times++
+		p.waiting.last = p.pauses
 	}
 }
 
-func (l *ledger) took(a activity) time.Duration { return l.spent[a] + l.turn[a] }
+func (p *profile) took(a activity) time.Duration { return p.spent[a] + p.turn[a] }
 
 // longestWaits returns the waits, the longest first.
-func (l *ledger) longestWaits() []*wait {
-	return slices.SortedFunc(maps.Values(l.waits), func(a, b *wait) int {
+func (p *profile) longestWaits() []*wait {
+	return slices.SortedFunc(maps.Values(p.waits), func(a, b *wait) int {
 		return cmp.Or(cmp.Compare(b.Took, a.Took), cmp.Compare(a.Reason, b.Reason))
 	})
 }
