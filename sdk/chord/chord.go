@@ -31,11 +31,11 @@ func (m Modifiers) Each() []Modifiers {
 }
 
 // A Key is the canonical name of a key that is no modifier: one printable ASCII character in
-// lower case, "f1" to "f24", or one of [Named].
+// lower case, "f1" to "f24", or a name such as "enter", "pageup" or "left".
 type Key string
 
-// Named lists the keys that are neither a character nor a function key.
-var Named = []Key{
+// named lists the keys that are neither a character nor a function key.
+var named = []Key{
 	"enter", "escape", "space", "tab", "backspace", "delete", "insert", "home", "end",
 	"pageup", "pagedown", "left", "right", "up", "down", "pause", "scrolllock",
 }
@@ -119,7 +119,7 @@ func Parse(text string) (Chord, error) {
 	key, ok := lookUp(rest)
 	if !ok {
 		var names []string
-		for _, k := range Named {
+		for _, k := range named {
 			names = append(names, string(k))
 		}
 		return Chord{}, unknown(text, rest, "a key", append(names, slices.Sorted(maps.Keys(aliases))...))
@@ -142,7 +142,7 @@ func lookUp(name string) (Key, bool) {
 		return key, true
 	}
 	_, isFunction := Key(name).Function()
-	return Key(name), isFunction || slices.Contains(Named, Key(name))
+	return Key(name), isFunction || slices.Contains(named, Key(name))
 }
 
 func unknown(text, name, what string, known []string) error {

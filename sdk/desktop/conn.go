@@ -31,7 +31,7 @@ var callTimeout = func() time.Duration {
 
 var (
 	errClosed = errors.New("the desktop is closed")
-	errFrozen = fmt.Errorf("%w: no answer in %v", ErrLost, callTimeout)
+	errFrozen = fmt.Errorf("%w: no answer in %v", driver.ErrLost, callTimeout)
 )
 
 // desktop keeps a connection alive and lets one caller at a time use it.
@@ -152,7 +152,7 @@ func (d *desktop) call(ctx context.Context, f func(driver.Conn) error) error {
 			if ctx.Err() != nil || errors.Is(err, sdk.ErrAway) {
 				return err
 			}
-			return fmt.Errorf("%w: %w", ErrLost, err)
+			return fmt.Errorf("%w: %w", driver.ErrLost, err)
 		}
 	}
 	conn := d.conn
@@ -161,7 +161,7 @@ func (d *desktop) call(ctx context.Context, f func(driver.Conn) error) error {
 	case !finished:
 		conn.Abort()
 		d.conn = nil
-	case errors.Is(err, ErrLost):
+	case errors.Is(err, driver.ErrLost):
 		d.disconnect()
 	}
 	return err

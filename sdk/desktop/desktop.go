@@ -21,13 +21,7 @@ import (
 	"github.com/gridpilot/gridpilot/sdk/desktop/internal/driver"
 )
 
-// Both errors wrap [sdk.ErrAway].
-const (
-	// ErrLost is wrapped by errors that come of a dead or frozen display. Later calls reconnect.
-	ErrLost = driver.ErrLost
-	// ErrOffScreen is wrapped by errors for a point or a region that no monitor shows.
-	ErrOffScreen = driver.AwayError("off the screen")
-)
+const errOffScreen = driver.AwayError("off the screen")
 
 // Options says how to open a desktop.
 type Options struct {
@@ -38,6 +32,9 @@ type Options struct {
 // A Desktop is an [sdk.Screen] with real monitors and a keyboard. Every call has a time limit.
 // Releasing the button works even under a cancelled context, and Close releases it. A watched
 // key still reaches the focused window, and its watch outlasts a reconnection.
+//
+// An error wraps [sdk.ErrAway] if no monitor shows the point or the region, or if the display is
+// dead or frozen. Later calls reconnect.
 //
 // On X11, a press after MoveTo and Windows fails with [sdk.ErrInterrupted] if any window has
 // since opened, closed or moved: a busy machine can put a long pause between check and press.
@@ -198,7 +195,7 @@ func checkOnScreen(conn driver.Conn, r image.Rectangle, what string) error {
 		return err
 	}
 	if all := union(monitors); !r.In(all) || !slices.ContainsFunc(monitors, r.Overlaps) {
-		return fmt.Errorf("%s is %w, which is %s", what, ErrOffScreen, describeRect(all))
+		return fmt.Errorf("%s is %w, which is %s", what, errOffScreen, describeRect(all))
 	}
 	return nil
 }
