@@ -35,48 +35,47 @@ func launch(ctx context.Context, on *server, command []string) (*game, error) {
 		return nil, err
 	}
 	g := &game{process: p, server: on, stop: stop}
-	for began, ran := time.Now(), time.Now(); err == nil; {
-		switch _, opened := on.manager.count(); {
+	if err := g.awaitWindow(ctx, before); err != nil {
+		g.close()
+		return nil, err
+	}
+	return g, nil
+}
+
+// awaitWindow waits until the server has had more windows than before.
+func (g *game) awaitWindow(ctx context.Context, before int) error {
+	began, lastAlive := time.Now(), time.Now()
+	for poll := time.Tick(pollTime); ; <-poll {
+		switch _, opened := g.server.manager.count(); {
 		case opened > before:
-			return g, nil
+			return nil
+		case ctx.Err() != nil:
+			return ctx.Err()
 		case time.Since(began) > windowTime:
-			err = fmt.Errorf("%s has opened no window in %v", p.name(), windowTime)
-		case !sleep(ctx, pollTime):
-			err = ctx.Err()
-		case !p.ended():
-			ran = time.Now()
-		case !p.cmd.ProcessState.Success() || time.Since(ran) > handoverTime:
-			err = fmt.Errorf("before it opened a window, %w", p.ending())
+			return fmt.Errorf("%s has opened no window in %v", g.name(), windowTime)
+		case !g.ended():
+			lastAlive = time.Now()
+		case !g.cmd.ProcessState.Success() || time.Since(lastAlive) > handoverTime:
+			return fmt.Errorf("before it opened a window, %w", g.exitWithOutput())
 		}
 	}
-	g.close()
-	return nil, err
 }
 
 // wait returns the cause once the game's program and its windows are gone, or its server is.
 func (g *game) wait(ctx context.Context) error {
-	for sleep(ctx, pollTime) {
-		if g.server.ctx.Err() != nil {
+	for poll := time.Tick(pollTime); ; <-poll {
+		switch shown, _ := g.server.manager.count(); {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case g.server.ctx.Err() != nil:
 			return context.Cause(g.server.ctx)
-		}
-		if shown, _ := g.server.manager.count(); shown == 0 && g.ended() {
-			return fmt.Errorf("%s has quit (%v)", g.name(), g.cmd.ProcessState)
+		case shown == 0 && g.ended():
+			return g.exit()
 		}
 	}
-	return ctx.Err()
 }
 
 func (g *game) close() {
 	g.stop()
 	<-g.done
-}
-
-// sleep reports whether d passed before ctx ended.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
-	}
 }

@@ -77,7 +77,7 @@ func startServer(ctx context.Context, path string, args ...string) (p *process, 
 	}
 	if line, err = bufio.NewReader(r).ReadString('\n'); err != nil {
 		<-p.done
-		return nil, "", p.ending()
+		return nil, "", p.exitWithOutput()
 	}
 	return p, strings.TrimSpace(line), nil
 }
@@ -107,12 +107,15 @@ func (p *process) ended() bool {
 	}
 }
 
-// ending says how a program that is done has ended, with its last words.
-func (p *process) ending() error {
+// exit says how a program that is done has ended.
+func (p *process) exit() error { return fmt.Errorf("%s has quit (%v)", p.name(), p.cmd.ProcessState) }
+
+// exitWithOutput adds the program's last output to that.
+func (p *process) exitWithOutput() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if words := strings.TrimSpace(string(p.tail)); words != "" {
-		return fmt.Errorf("%s has quit (%v), saying: %s", p.name(), p.cmd.ProcessState, words)
+	if output := strings.TrimSpace(string(p.tail)); output != "" {
+		return fmt.Errorf("%w, saying: %s", p.exit(), output)
 	}
-	return fmt.Errorf("%s has quit (%v)", p.name(), p.cmd.ProcessState)
+	return p.exit()
 }

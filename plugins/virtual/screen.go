@@ -24,9 +24,9 @@ const (
 type screen struct {
 	Settings settings `yaml:",inline"`
 
-	dir     string
-	stop    context.CancelFunc
-	keeping sync.WaitGroup
+	dir        string
+	stop       context.CancelFunc
+	supervisor sync.WaitGroup
 
 	mu     sync.Mutex
 	server *server
@@ -43,7 +43,7 @@ func (s *screen) Start(ctx context.Context, _ uint64) (err error) {
 		return err
 	}
 	ctx, s.stop = context.WithCancel(context.Background())
-	s.keeping.Go(func() { s.keep(ctx, first) })
+	s.supervisor.Go(func() { s.supervise(ctx, first) })
 	return nil
 }
 
@@ -70,8 +70,8 @@ func (s *screen) set(current *server, lost error) {
 	s.server, s.lost = current, lost
 }
 
-// keep starts the game again whenever it or its server has gone, until ctx ends.
-func (s *screen) keep(ctx context.Context, g *game) {
+// supervise starts the game again whenever it or its server has gone, until ctx ends.
+func (s *screen) supervise(ctx context.Context, g *game) {
 	for pause := firstPause; ; {
 		began := time.Now()
 		err := g.wait(ctx)
@@ -81,8 +81,10 @@ func (s *screen) keep(ctx context.Context, g *game) {
 			pause = firstPause
 		}
 		for ; err != nil; pause = min(2*pause, lastPause) {
-			if !sleep(ctx, pause) {
+			select {
+			case <-ctx.Done():
 				return
+			case <-time.After(pause):
 			}
 			slog.Warn(err.Error() + "; starting the game again")
 			g, err = s.bringUp(ctx)
@@ -94,7 +96,7 @@ func (s *screen) keep(ctx context.Context, g *game) {
 func (s *screen) Close() error {
 	if s.stop != nil {
 		s.stop()
-		s.keeping.Wait()
+		s.supervisor.Wait()
 	}
 	if s.server != nil {
 		s.server.close()
@@ -107,17 +109,20 @@ func (s *screen) do(use func(*server) error) error {
 	s.mu.Lock()
 	current, err := s.server, s.lost
 	s.mu.Unlock()
-	if err == nil {
-		// The desktop holds back a press if a window has just opened, which must not end the run.
-		if err = use(current); current.ctx.Err() == nil && !errors.Is(err, sdk.ErrInterrupted) || err == nil || errors.Is(err, sdk.ErrAway) {
-			return err
-		}
+	if err != nil {
+		return fmt.Errorf("%w: %w", sdk.ErrAway, err)
 	}
-	return fmt.Errorf("%w: %w", sdk.ErrAway, err)
+	err = use(current)
+	// The desktop holds back a press if a window has just opened, which must not end the run.
+	temporary := current.ctx.Err() != nil || errors.Is(err, sdk.ErrInterrupted)
+	if err != nil && temporary && !errors.Is(err, sdk.ErrAway) {
+		return fmt.Errorf("%w: %w", sdk.ErrAway, err)
+	}
+	return err
 }
 
-// ask is do for a call with a result.
-func ask[T any](s *screen, use func(*server) (T, error)) (result T, err error) {
+// query is do for a call with a result.
+func query[T any](s *screen, use func(*server) (T, error)) (result T, err error) {
 	err = s.do(func(on *server) (err error) {
 		result, err = use(on)
 		return err
@@ -130,7 +135,7 @@ func (s *screen) Bounds(context.Context) (image.Rectangle, error) {
 }
 
 func (s *screen) Capture(ctx context.Context, r image.Rectangle) (*image.RGBA, error) {
-	return ask(s, func(on *server) (*image.RGBA, error) { return on.Capture(ctx, r) })
+	return query(s, func(on *server) (*image.RGBA, error) { return on.Capture(ctx, r) })
 }
 
 // CaptureInto implements [sdk.BufferCapturer].
@@ -139,12 +144,12 @@ func (s *screen) CaptureInto(ctx context.Context, dst *image.RGBA) error {
 }
 
 func (s *screen) Windows(ctx context.Context) ([]sdk.Window, error) {
-	return ask(s, func(on *server) ([]sdk.Window, error) { return on.Windows(ctx) })
+	return query(s, func(on *server) ([]sdk.Window, error) { return on.Windows(ctx) })
 }
 
 // WindowAt implements [sdk.HitTester].
 func (s *screen) WindowAt(ctx context.Context, p image.Point) (uint64, error) {
-	return ask(s, func(on *server) (uint64, error) { return on.WindowAt(ctx, p) })
+	return query(s, func(on *server) (uint64, error) { return on.WindowAt(ctx, p) })
 }
 
 // Focus implements [sdk.Focuser].
@@ -153,7 +158,7 @@ func (s *screen) Focus(ctx context.Context, window uint64) error {
 }
 
 func (s *screen) Pointer(ctx context.Context) (image.Point, error) {
-	return ask(s, func(on *server) (image.Point, error) { return on.Pointer(ctx) })
+	return query(s, func(on *server) (image.Point, error) { return on.Pointer(ctx) })
 }
 
 func (s *screen) MoveTo(ctx context.Context, p image.Point) error {
@@ -162,6 +167,11 @@ func (s *screen) MoveTo(ctx context.Context, p image.Point) error {
 
 func (s *screen) Button(ctx context.Context, down bool) error {
 	return s.do(func(on *server) error { return on.Button(ctx, down) })
+}
+
+// RightClick implements [sdk.RightClicker].
+func (s *screen) RightClick(ctx context.Context) error {
+	return s.do(func(on *server) error { return on.RightClick(ctx) })
 }
 
 func (s *screen) Press(ctx context.Context, chord string) error {

@@ -111,12 +111,12 @@ func newAuthority() []byte {
 const busConfig = `<busconfig><type>session</type><listen>unix:dir=%s</listen><auth>EXTERNAL</auth>
 <policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>`
 
-// startBus gives the game a session bus of its own, where D-Bus is installed. Many games need one,
+// startBus gives the game a session bus of its own, if dbus-daemon is installed. Many games need one,
 // and on the user's they would hand over to a copy of themselves that is open there.
 func (s *server) startBus(dir string) error {
 	daemon, err := exec.LookPath("dbus-daemon")
 	if err != nil {
-		return nil //nolint:nilerr // then no game expects one
+		return nil //nolint:nilerr // the game is left with the user's bus, if there is one
 	}
 	config := filepath.Join(dir, "bus.conf")
 	if err := os.WriteFile(config, fmt.Appendf(nil, busConfig, html.EscapeString(dir)), 0o600); err != nil {
@@ -135,7 +135,7 @@ func (s *server) depend(p *process) {
 	s.processes = append(s.processes, p)
 	go func() {
 		<-p.done
-		s.stop(fmt.Errorf("%s has quit (%v)", p.name(), p.cmd.ProcessState))
+		s.stop(p.exit())
 	}()
 }
 
