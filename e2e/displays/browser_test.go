@@ -70,8 +70,8 @@ func TestBrowserTouchesOnADenseScreen(t *testing.T) {
 
 func TestBrowserPlaysOnWhateverHappens(t *testing.T) {
 	t.Parallel()
-	s, other := newSite(t), newSite(t)
-	r := play(t, inBrowser(t, s.URL+"/game", "")+"restart: [{key: enter}]\n")
+	s, other, profile := newSite(t), newSite(t), t.TempDir()
+	r := play(t, inBrowser(t, s.URL+"/game", "profile: "+profile)+"restart: [{key: enter}]\n", "TMPDIR=/tmp")
 	r.advance("with the mouse", s.swaps, 2)
 	if s.count("driven") == 0 {
 		t.Error("the page cannot tell that it is driven")
@@ -88,11 +88,16 @@ func TestBrowserPlaysOnWhateverHappens(t *testing.T) {
 	}
 	r.killPart("tab", func(line string) bool { return strings.Contains(line, "--type=renderer") })
 	r.advance("after a crash of the tab", s.swaps, 3)
+	socket, err := os.Readlink(filepath.Join(profile, "SingletonSocket"))
+	must(t, err)
 	r.killPart("browser", func(line string) bool {
 		return strings.Contains(line, "--remote-debugging-pipe") && !strings.Contains(line, "--type=")
 	})
 	r.advance("after a crash of the browser", s.swaps, 3)
 	r.kill()
+	if _, err := os.Lstat(filepath.Dir(socket)); err == nil {
+		t.Errorf("the killed browser has left %s behind", filepath.Dir(socket))
+	}
 }
 
 func TestLoggingInOnceThroughTheMonitorPage(t *testing.T) {

@@ -46,7 +46,7 @@ func (t *tab) press(ctx context.Context, c chord.Chord) error {
 	if key == nil {
 		return &sdk.Error{Message: fmt.Sprintf("a browser has no key %q", c.Key), Hint: "choose another"}
 	}
-	return t.strike(ctx, key, c.Modifiers, keyHold)
+	return t.keystroke(ctx, key, c.Modifiers, keyHold)
 }
 
 func namedKey(name chord.Key) *kb.Key {
@@ -58,7 +58,7 @@ func namedKey(name chord.Key) *kb.Key {
 	return nil
 }
 
-func (t *tab) strike(ctx context.Context, key *kb.Key, held chord.Modifiers, hold time.Duration) error {
+func (t *tab) keystroke(ctx context.Context, key *kb.Key, held chord.Modifiers, hold time.Duration) error {
 	if key.Shift {
 		held |= chord.Shift
 	}
@@ -77,11 +77,11 @@ func (t *tab) strike(ctx context.Context, key *kb.Key, held chord.Modifiers, hol
 	return do(ctx, t, input.DispatchKeyEvent, e)
 }
 
-// write types text. What an American keyboard lacks arrives as if from an input method.
-func (t *tab) write(ctx context.Context, text string) (err error) {
+// typeText types text. What an American keyboard lacks arrives as if from an input method.
+func (t *tab) typeText(ctx context.Context, text string) (err error) {
 	for _, r := range text {
 		if r >= ' ' && r <= '~' {
-			err = t.strike(ctx, kb.Keys[r], 0, 0)
+			err = t.keystroke(ctx, kb.Keys[r], 0, 0)
 		} else {
 			err = do(ctx, t, input.InsertText, input.InsertTextParams{Text: string(r)})
 		}

@@ -17,8 +17,13 @@ import (
 	"github.com/gridpilot/gridpilot/sdk/files"
 )
 
-// maxProfiles is how many runs may play on one site at once.
-const maxProfiles = 64
+const (
+	// maxProfiles is how many runs may play on one site at once.
+	maxProfiles = 64
+	// maxTempPath leaves room for the browser's socket below its temporary folder. It does not start
+	// if the socket's path has over 107 bytes.
+	maxTempPath = 60
+)
 
 // programs lists where a browser may be, the preferred first.
 func programs() (names []string) {
@@ -61,6 +66,7 @@ type launcher struct {
 	settings
 	program, profile string
 	lock             *flock.Flock
+	env              []string // added to the browser's environment
 }
 
 var notInName = regexp.MustCompile(`[^a-z0-9.-]+`)
@@ -71,6 +77,11 @@ func newLauncher(s settings) (l *launcher, err error) {
 	l = &launcher{settings: s}
 	if l.program, err = findProgram(s.Program); err != nil {
 		return nil, err
+	}
+	if runtime.GOOS == "linux" { // where a browser that is killed leaves a folder in TMPDIR
+		if dir, err := sdk.TempDir(); err == nil && len(dir) <= maxTempPath {
+			l.env = []string{"TMPDIR=" + dir}
+		}
 	}
 	if s.Profile != "" {
 		if free, err := l.claim(string(s.Profile)); err != nil {
@@ -109,7 +120,7 @@ func (l *launcher) claim(dir string) (free bool, err error) {
 func (l *launcher) allocator(ctx context.Context) (context.Context, context.CancelFunc) {
 	noDesktop := runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == ""
 	options := []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(l.program), chromedp.UserDataDir(l.profile), chromedp.WindowSize(l.Width, l.Height),
+		chromedp.ExecPath(l.program), chromedp.UserDataDir(l.profile), chromedp.WindowSize(l.Width, l.Height), chromedp.Env(l.env...),
 		chromedp.Flag("headless", l.Headless || noDesktop), chromedp.Flag("mute-audio", l.Headless || noDesktop),
 	}
 	flags := []string{

@@ -30,9 +30,9 @@ const (
 type screen struct {
 	Settings settings `yaml:",inline"`
 
-	launcher *launcher // nil for a browser that runs already
-	stop     context.CancelFunc
-	keeping  sync.WaitGroup
+	launcher   *launcher // nil for a browser that runs already
+	stop       context.CancelFunc
+	supervisor sync.WaitGroup
 
 	mu      sync.Mutex
 	session *session
@@ -55,12 +55,12 @@ func (s *screen) Start(ctx context.Context, _ uint64) (err error) {
 		return err
 	}
 	ctx, s.stop = context.WithCancel(context.Background())
-	s.keeping.Go(func() { s.keep(ctx, s.session) })
+	s.supervisor.Go(func() { s.supervise(ctx, s.session) })
 	return nil
 }
 
-// keep replaces each session that fails, until ctx ends.
-func (s *screen) keep(ctx context.Context, current *session) {
+// supervise replaces each session that fails, until ctx ends.
+func (s *screen) supervise(ctx context.Context, current *session) {
 	for {
 		select {
 		case <-ctx.Done():
@@ -92,7 +92,7 @@ func (s *screen) replace(next *session, lost error) {
 func (s *screen) Close() error {
 	if s.stop != nil {
 		s.stop()
-		s.keeping.Wait()
+		s.supervisor.Wait()
 	}
 	if s.launcher != nil {
 		return s.launcher.lock.Close()
@@ -243,7 +243,7 @@ func (s *screen) Press(ctx context.Context, text string) error {
 
 // Type implements [sdk.Steerable].
 func (s *screen) Type(ctx context.Context, text string) error {
-	return s.inFront(ctx, func(ctx context.Context, t *tab) error { return t.write(ctx, text) })
+	return s.inFront(ctx, func(ctx context.Context, t *tab) error { return t.typeText(ctx, text) })
 }
 
 // Scroll implements [sdk.Steerable].
