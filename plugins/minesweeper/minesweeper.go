@@ -88,16 +88,16 @@ func (g *game) Run(ctx context.Context, host sdk.Host) (sdk.Outcome, error) {
 
 // Prepare fills in what the config knows, and names the cells of a reading of the screen.
 func (g *game) Prepare(pos sdk.Position) (sdk.Position, error) {
+	if screen.IsReading(pos.Grid) {
+		field, err := g.Screen.Name(pos)
+		return field.Position(), err
+	}
 	options := map[string]string{}
 	if g.Screen.Mines > 0 {
 		options[rules.MinesKey] = strconv.Itoa(g.Screen.Mines)
 	}
 	if g.Screen.Opening {
 		options[rules.OpeningKey] = "true"
-	}
-	if screen.IsReading(pos.Grid) {
-		field, err := g.Screen.Name(pos)
-		return field.Position(), err
 	}
 	maps.Copy(options, pos.Options)
 	pos.Options = options

@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -167,6 +168,11 @@ func (p *player) playGame(ctx context.Context, field sight) error {
 		switch {
 		case errors.Is(err, errors.ErrUnsupported) && p.Flags:
 			p.Flags, err = false, p.host.Say(ctx, "This display has no right button, so no flags are set.")
+		case errors.Is(err, errors.ErrUnsupported) && t.flags:
+			err = &sdk.Error{
+				Message: fmt.Sprintf("the flag at %v is in the way, and this display has no right button to remove it", t.cells[0]),
+				Hint:    "remove the flags, or start a new game",
+			}
 		case p.setup.DryRun && err == nil:
 			field, err = p.watch(ctx, field)
 		case err == nil || errors.Is(err, sdk.ErrInterrupted):

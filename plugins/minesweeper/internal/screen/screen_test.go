@@ -243,6 +243,15 @@ func TestAWrongFlagIsNotBelieved(t *testing.T) {
 	}
 }
 
+func TestAFlagThatCannotBeRemovedIsPointedOut(t *testing.T) {
+	f := newFake(10)
+	f.game.Set(sdk.Cell{}, rules.Flagged)
+	f.OnAct = func(sdk.Gesture) error { return errors.ErrUnsupported }
+	if _, err := Run(t.Context(), f, Settings{}); err == nil || !strings.Contains(err.Error(), "the flag at 0,0 is in the way") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAWrongNumberOfMinesIsPointedOut(t *testing.T) {
 	_, r := newFake(14).run(t, Settings{Mines: 12, Games: 40})
 	if !slices.ContainsFunc(r.Said, func(line string) bool { return strings.Contains(line, "Does the field have 12 mines?") }) {
