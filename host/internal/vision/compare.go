@@ -22,9 +22,6 @@ type Cluster struct {
 	looks  []patch.Pixels
 }
 
-// leastDealt is the log-odds from which unknown cells may be a kind.
-const leastDealt = 2
-
 // Strangers sorts the last frame's unknown pieces into clusters, the largest first. Those that look
 // and lie like blockers are left out.
 func (r *Reader) Strangers() []Cluster {

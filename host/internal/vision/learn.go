@@ -18,9 +18,6 @@ import (
 // Pictures beyond it are passed over.
 const maxCells = 4096
 
-// leastBoardShare is how much of its rectangle a board of islands fills at least.
-const leastBoardShare = 0.2
-
 // Learn finds the kinds of piece in pictures of one board at rest, and names them by colour.
 //
 // Every typed swatch is in the result, first and unchanged, and has the looks of the kind that
@@ -135,12 +132,12 @@ func (m *Model) noteFixtures(picture *image.RGBA, layout Layout) error {
 		return err
 	}
 	reader.Read(picture, layout)
-	if len(reader.unnamed(Displaced)) > 2+layout.Cols*layout.Rows/10 {
+	if len(reader.unnamed(Displaced)) > fewCells+layout.Cols*layout.Rows/cellsPerDisplaced {
 		return noBoard("its pieces are on the move")
 	}
 	m.others = withLooks(m.others, reader.distinctLooks(sdk.Empty, reader.unnamed(Blank))...)
 	for _, c := range reader.cluster(reader.unnamed(Strange)) {
-		if len(c.Cells) > 2 {
+		if len(c.Cells) > fewCells {
 			m.others = withLooks(m.others, patch.Looks(sdk.Unknown, c.looks[0])...)
 		}
 	}

@@ -17,21 +17,6 @@ type light struct {
 	dimmed bool
 }
 
-const (
-	minGain, maxGain = 0.6, 2.0
-	// maxFirstGain is the most that a board may be too dark by when it is first seen.
-	maxFirstGain = 1.5
-	// gainSlack is the change of light that is not worth naming every cell again for.
-	gainSlack = 0.015
-	// maxGainStep is the most that the light may change by between two frames.
-	maxGainStep = 1.18
-)
-
-var (
-	firstGains = []float64{1.07, 0.93, 1.15, 0.87, 1.23, 0.81, 1.32, 1.42}
-	laterGains = []float64{1.06, 0.94, 1.13, 0.88}
-)
-
 // followLight adjusts the gain to the frame, and names the cells again if that has changed.
 func (r *Reader) followLight() {
 	if named, of := r.countNamed(); 2*named < of && r.surveyed && r.searchLight() {
@@ -40,8 +25,8 @@ func (r *Reader) followLight() {
 	before := r.light.gain
 	gain, ok := r.measureLight()
 	step := ratio(gain, before)
-	sudden := r.light.locked && step > maxGainStep && ratio(gain, patch.Neutral) > 1.05
-	r.light.dimmed = ok && (sudden && gain[1] > 1.3*before[1] || !r.light.locked && gain[1] > maxFirstGain)
+	sudden := r.light.locked && step > maxGainStep && ratio(gain, patch.Neutral) > nearNeutral
+	r.light.dimmed = ok && (sudden && gain[1] > dimmedStep*before[1] || !r.light.locked && gain[1] > maxFirstGain)
 	if !ok {
 		r.light.dimmed = r.darkerThanLearnt()
 	}
@@ -55,7 +40,7 @@ func (r *Reader) followLight() {
 	// The measure can be misled, so a new gain must prove itself.
 	confidence := r.confidence()
 	r.light.gain, r.light.locked = gain, true
-	if r.nameCells(true); r.confidence() < confidence-0.002*float32(len(r.verdicts)) {
+	if r.nameCells(true); r.confidence() < confidence-mostGainLoss*float32(len(r.verdicts)) {
 		r.light.gain, r.light.refused = before, gain
 		r.nameCells(true)
 	}
@@ -99,6 +84,7 @@ func (r *Reader) confidence() (sum float32) {
 
 // measureLight compares the named cells with the looks that they matched.
 func (r *Reader) measureLight() (gain patch.Gain, ok bool) {
+	const rim = 2
 	var seen, learnt [3]int
 	matched := 0
 	for i, v := range r.verdicts {
@@ -107,11 +93,11 @@ func (r *Reader) measureLight() (gain patch.Gain, ok bool) {
 		}
 		// A spread of some cells is enough.
 		matched++
-		if matched%(1+len(r.verdicts)/24) > 0 {
+		if matched%(1+len(r.verdicts)/lightSamples) > 0 {
 			continue
 		}
-		for y := 2; y < patch.Side-2; y++ {
-			for bin := y*patch.Side + 2; bin < (y+1)*patch.Side-2; bin++ {
+		for y := rim; y < patch.Side-rim; y++ {
+			for bin := y*patch.Side + rim; bin < (y+1)*patch.Side-rim; bin++ {
 				for c, value := range r.frame.Cells[i][bin] {
 					// A channel at full brightness cannot show that the light has grown.
 					if value < 255 || v.Like[bin][c] == 255 {
@@ -125,7 +111,7 @@ func (r *Reader) measureLight() (gain patch.Gain, ok bool) {
 	overall := float64(learnt[0]+learnt[1]+learnt[2]+1) / total
 	for c := range gain {
 		// A dark channel says little, and follows the other two.
-		gain[c] = min(max((float64(learnt[c])+total/40*overall)/(float64(seen[c])+total/40), minGain), maxGain)
+		gain[c] = min(max((float64(learnt[c])+total/channelPrior*overall)/(float64(seen[c])+total/channelPrior), minGain), maxGain)
 	}
 	named, of := r.countNamed()
 	return gain, 3*matched >= of && 2*named >= of

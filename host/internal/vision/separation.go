@@ -7,9 +7,6 @@ import (
 	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
 )
 
-// usualPitch is the cell size at which looks are compared with each other.
-const usualPitch = 48
-
 // A Separation says how well the kinds can be told apart.
 type Separation struct {
 	// A and B name the two kinds that are most alike. They are empty if fewer than two are learnt.
@@ -39,9 +36,9 @@ func (m *Model) Separation() Separation {
 		}
 	}
 	switch {
-	case s.A != "" && s.Margin < 1:
+	case s.A != "" && s.Margin < fairMargin:
 		s.Grade = "poor"
-	case s.A != "" && s.Margin < 2:
+	case s.A != "" && s.Margin < goodMargin:
 		s.Grade = "fair"
 	}
 	return s

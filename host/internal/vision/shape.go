@@ -59,8 +59,6 @@ func (s *shape) update(frame *patch.Board, verdicts []patch.Verdict, renamed []i
 // findWalls returns the cells that are no part of the board. There are none unless the rest is a
 // whole board that reaches every side.
 func findWalls(sites []nets.Site, verdicts []patch.Verdict, cols int) []bool {
-	// What seems an object by itself is taken for scenery only on strong evidence, and a named one on stronger.
-	const unnamedThing, namedThing = 0.1, 0.02
 	walls := make([]bool, len(sites))
 	var bounds image.Rectangle
 	for i, site := range sites {
@@ -97,7 +95,7 @@ func (s *shape) explain(frame *patch.Board, i int, v patch.Verdict) patch.Verdic
 	case v.Known():
 	case v.Doubt == patch.Sliding:
 		v.Doubt = patch.Displaced
-	case v.Thing && v.Doubt == patch.Displaced && site.Chance[nets.Obstacle] < 0.8:
+	case v.Thing && v.Doubt == patch.Displaced && site.Chance[nets.Obstacle] < sureObstacle:
 	case site.Chance[nets.Obstacle] > 0.5, v.Thing && site.Chance[nets.Obstacle]+site.Chance[nets.Gap] > 0.5:
 		v.Doubt = patch.Fixed
 	case site.Chance[nets.Gap] > 0.5 && v.Doubt != patch.Displaced:

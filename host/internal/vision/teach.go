@@ -21,15 +21,6 @@ type Lesson struct {
 	Marks map[sdk.Layer]sdk.Piece
 }
 
-const (
-	// Two looks are of one thing if their margin is under twinMargin, and their pixels are within twinDistance.
-	twinMargin, twinDistance = 0.8, 7
-	stoneTwinMargin          = 0.3
-	// A lesson that is read rightly already is kept unless a look within usefulDistance says the same.
-	// For one that is misread, that is sameDistance.
-	usefulDistance, sameDistance = 6, 0.5
-)
-
 // Teach returns the model that knows what cells of a picture show. A lesson overrules what was
 // known of that look before, and a kind that thereby loses its last look is dropped.
 func (m *Model) Teach(picture *image.RGBA, layout Layout, lessons ...Lesson) (*Model, error) {

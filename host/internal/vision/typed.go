@@ -48,7 +48,7 @@ func (r *Reader) startAfresh(named int) {
 	before, surveyed := r.model, r.surveyed
 	r.use(model)
 	r.surveyed, r.guessed = true, true
-	if now, _ := r.countNamed(); surveyed && now < named+len(r.verdicts)/8 {
+	if now, _ := r.countNamed(); surveyed && now < named+len(r.verdicts)/cellsPerGain {
 		r.use(before)
 	}
 }
@@ -58,7 +58,7 @@ func (r *Reader) startAfresh(named int) {
 func (r *Reader) enrolTyped(model *Model, groups []patch.Group) int {
 	groups = groups[:min(len(groups), MaxKinds)]
 	return len(groups) - len(model.enrol(groups, func(g int) float64 {
-		if n := len(groups[g].Cells); r.empty || n >= 3 || 3*n*len(r.kinds) >= len(r.verdicts) {
+		if n := len(groups[g].Cells); r.empty || n > fewCells || 3*n*len(r.kinds) >= len(r.verdicts) {
 			return hue.Rough
 		}
 		return hue.Close

@@ -20,17 +20,17 @@ type line struct {
 
 // near reports whether two lines are views of the same text.
 func (l line) near(other line) bool {
-	return math.Abs(l.Y-other.Y) < 0.25*l.Height && math.Abs(math.Log2(l.Height/other.Height)) < 0.35
+	return math.Abs(l.Y-other.Y) < nearShift*l.Height && math.Abs(math.Log2(l.Height/other.Height)) < nearOctaves
 }
 
 // crosses reports whether two lines share so much of their height that only one can be text.
 func (l line) crosses(other line) bool {
-	return math.Abs(l.Y-other.Y) < 0.4*(l.Height+other.Height)
+	return math.Abs(l.Y-other.Y) < crossShare*(l.Height+other.Height)
 }
 
 // fits reports whether digits on the line can be read in a region of that size.
 func (l line) fits(size image.Point) bool {
-	return l.Height >= minHeight*0.7 && l.Height <= 2*float64(size.Y) && l.Height*maxLength >= float64(size.X) && l.Y > 0 && l.Y < float64(size.Y)
+	return l.Height >= minHeight*heightSlack && l.Height <= 2*float64(size.Y) && l.Height*maxLength >= float64(size.X) && l.Y > 0 && l.Y < float64(size.Y)
 }
 
 // view returns a view of the line's whole length that is so many pixels high, and its width.
@@ -51,7 +51,7 @@ func findLines(picture *image.RGBA) (lines []line) {
 		spots = append(spots, view.Scan(picture, cols, rows)...)
 	}
 	for i := range spots {
-		spots[i].Presence *= 0.1 + 0.9*spots[i].Numeric()
+		spots[i].Presence *= letterWeight + (1-letterWeight)*spots[i].Numeric()
 	}
 	for _, group := range cluster(spots, func(first, other spot.Spot) bool { return lineOf(first).near(lineOf(other)) }) {
 		l := lineOf(spot.Mean(group))
@@ -91,7 +91,7 @@ func (l line) characters(picture *image.RGBA) (chars []spot.Spot) {
 	view.X += view.Step
 	spots = append(spots, view.Scan(picture, cols, rows)...)
 	for _, group := range cluster(spots, func(first, other spot.Spot) bool {
-		return math.Abs(first.X-other.X) < max(2*view.Step, 0.4*first.Width)
+		return math.Abs(first.X-other.X) < max(2*view.Step, voteReach*first.Width)
 	}) {
 		char := spot.Mean(group[:min(votes, len(group))])
 		char.Presence /= votes
@@ -101,7 +101,7 @@ func (l line) characters(picture *image.RGBA) (chars []spot.Spot) {
 	all := slices.Clone(chars)
 	chars = slices.DeleteFunc(chars, func(c spot.Spot) bool {
 		return c.Presence < present && slices.ContainsFunc(all, func(other spot.Spot) bool {
-			return other.Presence >= present && math.Abs(other.X-c.X) < 0.35*(other.Width+c.Width)
+			return other.Presence >= present && math.Abs(other.X-c.X) < overlapShare*(other.Width+c.Width)
 		})
 	})
 	slices.SortFunc(chars, func(a, b spot.Spot) int { return cmp.Compare(a.X, b.X) })
@@ -112,7 +112,7 @@ func (l line) characters(picture *image.RGBA) (chars []spot.Spot) {
 func (l line) centred(chars []spot.Spot) line {
 	chars = slices.Clone(chars)
 	for i := range chars {
-		chars[i].Presence *= chars[i].Presence * (0.01 + chars[i].Numeric())
+		chars[i].Presence *= chars[i].Presence * (centringWeight + chars[i].Numeric())
 	}
 	if len(chars) == 0 {
 		return l

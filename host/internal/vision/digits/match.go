@@ -29,7 +29,7 @@ func greyColumns(picture *image.RGBA, view spot.View, width int) []float32 {
 // cutGlyph returns the picture of a character on a line, less the sides that a neighbour may reach into.
 func cutGlyph(picture *image.RGBA, l line, char spot.Spot, symbol byte) glyph {
 	view, _ := l.view(picture, glyphHeight)
-	width := min(max(int(0.8*char.Width/view.Step+2), minGlyphWidth), maxGlyphWidth)
+	width := min(max(int(glyphShare*char.Width/view.Step+2), minGlyphWidth), maxGlyphWidth)
 	view.X = char.X - float64(width)/2*view.Step
 	g := glyph{Char: string(symbol)}
 	for _, level := range greyColumns(picture, view, width) {
@@ -94,7 +94,7 @@ func (f *Font) correct(chars []spot.Spot, picture *image.RGBA, l line) []spot.Sp
 	}
 	var used []match
 	for _, m := range f.matches(picture, l) {
-		if !slices.ContainsFunc(used, func(u match) bool { return math.Abs(u.x-m.x) < 0.35*(u.width+m.width) }) {
+		if !slices.ContainsFunc(used, func(u match) bool { return math.Abs(u.x-m.x) < overlapShare*(u.width+m.width) }) {
 			used, chars = append(used, m), m.apply(chars, f.Glyphs[m.glyph].Char, l)
 		}
 	}
@@ -119,7 +119,7 @@ func stray(char spot.Spot) bool {
 // apply weighs a match of a taught character against what the net sees in its place.
 func (m match) apply(chars []spot.Spot, char string, l line) []spot.Spot {
 	class := spot.Class(strings.Index(taught, char)) // a space comes where a letter does
-	under := func(c spot.Spot) bool { return math.Abs(c.X-m.x) < 0.42*m.width }
+	under := func(c spot.Spot) bool { return math.Abs(c.X-m.x) < matchReach*m.width }
 	var seen spot.Spot
 	for _, c := range chars {
 		if under(c) && c.Presence > seen.Presence {

@@ -22,7 +22,7 @@ func symbol(char spot.Spot) byte {
 		return '?'
 	case char.Presence < present && class >= spot.Letter:
 		return 0
-	case class < spot.Letter && char.Chances[class] >= 0.6 && char.Presence >= 0.4:
+	case class < spot.Letter && char.Chances[class] >= likelySeparator && char.Presence >= faintSeparator:
 		return symbols[class]
 	case char.Chances[spot.Factor] >= 1-certain:
 		return 'K'
@@ -37,7 +37,7 @@ func spell(chars []spot.Spot, height float64) string {
 	var digitWidth float64 // a narrow digit may have the room of the widest
 	for _, char := range chars {
 		if isDigit(symbol(char)) {
-			digitWidth = max(digitWidth, char.Width, 0.62*height)
+			digitWidth = max(digitWidth, char.Width, leastDigitWidth*height)
 		}
 	}
 	var text strings.Builder

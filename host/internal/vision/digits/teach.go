@@ -160,7 +160,7 @@ func (f *Font) with(picture *image.RGBA, l line, chars []spot.Spot, chosen []int
 func (f *Font) add(picture *image.RGBA, l line, char spot.Spot, symbol byte) {
 	fresh, twins := cutGlyph(picture, l, char, symbol), map[int]bool{}
 	for _, m := range f.matches(picture, l) {
-		if m.score >= 0.99 && math.Abs(m.x-char.X) < 0.15*l.Height {
+		if m.score >= identical && math.Abs(m.x-char.X) < identicalShift*l.Height {
 			twins[m.glyph] = true
 		}
 	}

@@ -14,6 +14,13 @@ import (
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
+const (
+	// leastAgreement is the share of a grid's cells that a board must have, for the grid to be placed on it.
+	leastAgreement = 0.8
+	// leastScoreShare is the share of the best board's score that another needs.
+	leastScoreShare = 0.6
+)
+
 // A Candidate is a board that was found.
 type Candidate struct {
 	vision.Layout
@@ -87,7 +94,7 @@ func Place(picture *image.RGBA, grid sdk.Grid, looks sdk.Looks) (layout vision.L
 	if looks.Empty {
 		return Snap(picture, vision.Layout{Rows: grid.Rows, Cols: grid.Cols}, looks)
 	}
-	most := 0.8 // of the cells must agree
+	most := leastAgreement
 	for _, b := range tiled.Find(picture, looks, vision.Layout{}) {
 		if placed, agreement := b.Place(grid); agreement > most && !b.Cut {
 			layout, most, ok = pullIn(placed, picture.Rect), agreement, true
@@ -140,7 +147,7 @@ func best(boards []Candidate) (kept []Candidate) {
 
 // distinct is [best] without the boards that are far behind the very best.
 func distinct(boards []Candidate) []Candidate {
-	return slices.DeleteFunc(best(boards), func(c Candidate) bool { return c.Score < 0.6*boards[0].Score })
+	return slices.DeleteFunc(best(boards), func(c Candidate) bool { return c.Score < leastScoreShare*boards[0].Score })
 }
 
 func pixels(r image.Rectangle) int { return r.Dx() * r.Dy() }

@@ -16,6 +16,10 @@ func hsv(c color.RGBA) (h, s, v float64) {
 	return colorful.Color{R: float64(c.R) / 255, G: float64(c.G) / 255, B: float64(c.B) / 255}.Hsv()
 }
 
+// isGrey reports whether a saturation and a value leave too little colour to have a hue.
+func isGrey(s, v float64) bool { return s < 0.2 || s*v < 0.09 }
+
+// wheel names the hues, in degrees.
 var wheel = []struct {
 	upTo float64
 	name string
@@ -24,7 +28,7 @@ var wheel = []struct {
 // Name returns the everyday name of a colour.
 func Name(c color.RGBA) string {
 	h, s, v := hsv(c)
-	switch grey := s < 0.2 || s*v < 0.09; {
+	switch grey := isGrey(s, v); {
 	case v < 0.16, grey && v < 0.3:
 		return "black"
 	case grey && v > 0.62:
@@ -151,7 +155,7 @@ func rotate(partner []int, a, b, c int, cost func(t, s int) float64) bool {
 func Compare(a, b color.RGBA) int {
 	key := func(c color.RGBA) float64 {
 		h, s, v := hsv(c)
-		if s < 0.2 || s*v < 0.09 {
+		if isGrey(s, v) {
 			return 360 + v
 		}
 		return math.Mod(h+20, 360)

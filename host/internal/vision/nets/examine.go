@@ -41,6 +41,7 @@ func (s *Surveyor) reconsider(board *patch.Board, sites []Site) []Site {
 // board recurs on it, so a twin among the certain cells speaks for a cell, and for its being whole.
 func (s *Surveyor) corroborate(board *patch.Board, sites []Site) {
 	const certain, withTwin, without = 0.99, 6, 0.2 // the last two multiply the odds
+	const twinOdds = 2
 	var models, doubted []int
 	for i, site := range sites {
 		switch thing := site.Chance[Piece] + site.Chance[Obstacle]; {
@@ -60,7 +61,7 @@ func (s *Surveyor) corroborate(board *patch.Board, sites []Site) {
 	features := s.encoder.Encode(cells...)
 	for n, i := range doubted {
 		chance, by := &sites[i].Chance, float32(without)
-		if slices.ContainsFunc(features[len(doubted):], func(model Features) bool { return model.Odds(&features[n], SamePiece) > 2 }) {
+		if slices.ContainsFunc(features[len(doubted):], func(model Features) bool { return model.Odds(&features[n], SamePiece) > twinOdds }) {
 			by = withTwin
 		}
 		sum := 1 + (by-1)*(chance[Piece]+chance[Obstacle])

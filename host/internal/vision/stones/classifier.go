@@ -58,7 +58,7 @@ func New(bare *patch.Board, kinds [][]patch.Pixels, pitch float64) *Classifier {
 	for _, l := range e.looks {
 		for _, other := range e.looks {
 			if other.kind != l.kind && other.solid() {
-				l.reach = min(l.reach, max(l.tone.Minus(other.tone).Size()*2/5, 8))
+				l.reach = min(l.reach, max(l.tone.Minus(other.tone).Size()*2/5, leastRivalReach))
 			}
 		}
 	}
@@ -73,7 +73,7 @@ func (e *Classifier) newLook(p *patch.Pixels, kind int) *look {
 	l.shape.Set(p, e.pitch)
 	l.tone = l.body()
 	contrast := l.tone.Minus(e.usualRange.Mid[tintBins[0]]).Size()
-	l.reach = min(max(contrast*2/5, 12), 45)
+	l.reach = min(max(contrast*2/5, leastReach), mostReach)
 	l.face = l.radius(contrast / 2)
 	for _, bin := range zone {
 		if bin.ring == outer && bin.radius <= l.face && l.ink[bin.at] > 0 {
@@ -115,17 +115,17 @@ func (l *look) support(m *mark) float64 {
 			continue
 		}
 		shoulder := int32(0)
-		if bin.slant > 0.2 {
+		if bin.slant > shoulderSlant {
 			shoulder = 1
 		}
 		total, shoulderTotal = total+bin.vote, shoulderTotal+shoulder
 		tone := m.tones[bin.at]
-		if tone.Minus(l.tone).Size() <= l.reach || m.ink[bin.at] > 0 && l.tones[bin.at].Minus(l.tone).Size() < 90 &&
+		if tone.Minus(l.tone).Size() <= l.reach || m.ink[bin.at] > 0 && l.tones[bin.at].Minus(l.tone).Size() < mostShading &&
 			tone.Beyond(l.shape.Lo[bin.at], l.shape.Hi[bin.at]).Size() <= l.reach*2/3 {
 			votes, shoulderVotes = votes+bin.vote, shoulderVotes+shoulder
 		}
 	}
-	return max(float64(votes)/float64(max(total, 1)), 0.6*float64(shoulderVotes)/float64(max(shoulderTotal, 4)))
+	return max(float64(votes)/float64(max(total, 1)), shoulderWeight*float64(shoulderVotes)/float64(max(shoulderTotal, leastShoulders)))
 }
 
 // fit runs from 1 for a perfect match down to 0 and below for none.
@@ -134,11 +134,10 @@ func (l *look) fit(m *mark) float64 {
 		return 1 - l.penGap(m)
 	}
 	// A ring that marks the last move can give the inner bins the board's colour.
-	if max(m.cover[inner], min(m.cover[hub], m.cover[outer])) < 0.5 || m.cover[outer] < 0.4*l.faceCover {
+	if max(m.cover[inner], min(m.cover[hub], m.cover[outer])) < leastInnerCover || m.cover[outer] < leastFaceCover*l.faceCover {
 		return -1
 	}
-	const least = 0.25
-	return (l.support(m) - least) / (1 - least)
+	return (l.support(m) - leastSupport) / (1 - leastSupport)
 }
 
 // Name says what cell i of the board shows.
@@ -147,23 +146,23 @@ func (e *Classifier) Name(board *patch.Board, i int) patch.Verdict {
 	m.set(&board.Cells[i], e.ground[i])
 	amount := m.amount()
 	// A stray line or a shadow leaves some ink, but far less than any piece.
-	if trace := min(max(0.22*e.lightest, 3), 14); amount < trace && (len(e.looks) > 0 || !m.pieceLike()) {
-		v := patch.Verdict{Kind: patch.Bare, Confidence: float32(1 - 0.6*amount/trace), Like: &e.bare.Cells[i]}
+	if trace := min(max(traceShare*e.lightest, leastTrace), mostTrace); amount < trace && (len(e.looks) > 0 || !m.pieceLike()) {
+		v := patch.Verdict{Kind: patch.Bare, Confidence: float32(1 - (1-leastConfidence)*amount/trace), Like: &e.bare.Cells[i]}
 		if 3*m.tint.Size() > min(maxTint, lightness(e.ground[i])) || amount > trace/3 || !e.showsLines(m, i) {
-			v.Doubt, v.Confidence = patch.Blank, 0.6*v.Confidence
+			v.Doubt, v.Confidence = patch.Blank, doubtShare*v.Confidence
 		}
 		return v
 	}
 	if v := e.match(false); v.Kind >= 0 {
 		return v
 	}
-	if e.kinds > 1 && amount < 0.3*e.lightest {
+	if e.kinds > 1 && amount < artworkShare*e.lightest {
 		// Artwork that lay under a stone when the board was learnt.
-		return patch.Verdict{Kind: patch.Bare, Doubt: patch.Blank, Confidence: 0.4}
+		return patch.Verdict{Kind: patch.Bare, Doubt: patch.Blank, Confidence: leastConfidence}
 	}
 	m.unframe(e.ground[i])
-	if v := e.match(true); v.Confidence > 0.55 && m.pieceLike() {
-		return patch.Verdict{Kind: v.Kind, Confidence: 0.6 * v.Confidence}
+	if v := e.match(true); v.Confidence > leastUnframed && m.pieceLike() {
+		return patch.Verdict{Kind: v.Kind, Confidence: doubtShare * v.Confidence}
 	}
 	return patch.Verdict{Kind: patch.Unnamed}
 }
@@ -187,15 +186,15 @@ func (e *Classifier) match(unframed bool) patch.Verdict {
 			second = max(second, fit)
 		}
 	}
-	if best <= 0 || best-second < 0.2 || e.mark.balance < minBalance {
+	if best <= 0 || best-second < leastLead || e.mark.balance < minBalance {
 		return patch.Verdict{Kind: patch.Unnamed}
 	}
-	return patch.Verdict{Kind: kind, Confidence: float32(0.4 + 0.6*min(best, best-second))}
+	return patch.Verdict{Kind: kind, Confidence: float32(leastConfidence + (1-leastConfidence)*min(best, best-second))}
 }
 
 // showsLines tells a bare cell from something of the board's colour that lies over it.
 func (e *Classifier) showsLines(m *mark, i int) bool {
-	return span(m.tones[:]) > 3 || span(e.ground[i].Mid[:]) < 25 || span(e.usualRange.Mid[:]) < 25
+	return span(m.tones[:]) > flatSpan || span(e.ground[i].Mid[:]) < clearLines || span(e.usualRange.Mid[:]) < clearLines
 }
 
 // span is the size of the range of some tones.
@@ -215,7 +214,7 @@ func (e *Classifier) Margin(a, b *patch.Pixels) float64 {
 // gap is under 1 for two sightings of one kind.
 func gap(a, b *look) float64 {
 	if a.solid() && b.solid() {
-		return float64(a.tone.Minus(b.tone).Size()) / 45
+		return float64(a.tone.Minus(b.tone).Size()) / stoneSpread
 	}
 	return a.penGap(&b.mark)
 }

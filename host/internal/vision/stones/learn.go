@@ -9,7 +9,7 @@ import (
 )
 
 // hasLines reports whether anything marks out the cells.
-func (e *Classifier) hasLines() bool { return span(e.usualRange.Mid[:]) >= 4 }
+func (e *Classifier) hasLines() bool { return span(e.usualRange.Mid[:]) > flatSpan }
 
 // Color returns the colour of the bare board.
 func (e *Classifier) Color() color.RGBA { return patch.MedianTone(e.usualRange.Mid[:]).RGBA() }
@@ -44,7 +44,7 @@ func (e *Classifier) Discover(board *patch.Board, cells []int) []patch.Group {
 		}
 	}
 	var groups []patch.Group
-	for _, set := range patch.Link(len(at), func(a, b int) bool { return gap(looks[a], looks[b]) < 0.65 }) {
+	for _, set := range patch.Link(len(at), func(a, b int) bool { return gap(looks[a], looks[b]) < sameKindGap }) {
 		var g patch.Group
 		for _, member := range set {
 			g.Cells = append(g.Cells, at[member])
@@ -68,7 +68,7 @@ func penLooks(set []int, lifted []patch.Pixels, looks []*look) (shapes []patch.P
 	})
 	var kept []int
 	for _, member := range set {
-		if len(kept) < maxLooks && !slices.ContainsFunc(kept, func(k int) bool { return gap(looks[k], looks[member]) < 0.25 }) {
+		if len(kept) < maxLooks && !slices.ContainsFunc(kept, func(k int) bool { return gap(looks[k], looks[member]) < sameShapeGap }) {
 			kept, shapes = append(kept, member), append(shapes, lifted[member])
 		}
 	}

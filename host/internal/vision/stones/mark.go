@@ -14,18 +14,6 @@ import (
 	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
 )
 
-const (
-	// faint is the least difference from the bare board that counts as ink.
-	faint = 22
-	// maxTint is the most that a highlight or a shadow changes a whole cell by.
-	maxTint = 110
-	// minBalance is the least balance of a piece. Gloss can give a quarter of a stone the board's colour.
-	minBalance = 0.04
-	// On a board darker than brightBoard, differences count for more in proportion, as they do to
-	// the eye, down to one as dark as darkBoard.
-	brightBoard, darkBoard = 110, 60
-)
-
 // The rings of a cell, from the middle outwards.
 const (
 	hub = iota
@@ -48,16 +36,16 @@ var zone, ringSize = func() (bins []zoneBin, size [rings]float64) {
 		x, y := patch.Offset(i)
 		long, short := max(math.Abs(x), math.Abs(y)), min(math.Abs(x), math.Abs(y))
 		r := math.Hypot(x, y)
-		if r > 0.5 || math.Hypot(1-long, short) < 0.735 && r > 0.25 || long > 0.3 && short < 0.28 {
+		if r > 0.5 || math.Hypot(1-long, short) < neighbourReach && r > ownRadius || long > lineStart && short < lineHalfWidth {
 			continue
 		}
 		bin := zoneBin{at: i, ring: outer, quadrant: i%patch.Side/6 + i/patch.Side/6*2, vote: 2, edge: long, slant: short, radius: r}
 		switch {
-		case r < 0.15:
+		case r < hubRadius:
 			bin.ring, bin.vote = hub, 1
-		case r < 0.28:
+		case r < innerRadius:
 			bin.ring = inner
-		case r < 0.43:
+		case r < shoulderRadius:
 			bin.vote = 6
 		}
 		bins = append(bins, bin)
@@ -124,7 +112,7 @@ func (m *mark) unframe(bare *patch.Envelope) {
 	}
 	// The ground is what differs least, since bold strokes can cover half of the cell.
 	slices.SortFunc(shifts, func(a, b patch.Tone) int { return cmp.Compare(a.Size(), b.Size()) })
-	m.measure(bare, shifts[len(shifts)/4], 0.35)
+	m.measure(bare, shifts[len(shifts)/4], frameEdge)
 }
 
 // measure finds the ink under a tint, in the bins up to reach from the middle.
@@ -146,11 +134,11 @@ func (m *mark) measure(bare *patch.Envelope, tint patch.Tone, reach float64) {
 		m.cover[bin.ring] += 1 / ringSize[bin.ring]
 		m.mass[bin.ring] += float64(ink) / ringSize[bin.ring]
 		quadrants[bin.quadrant] += ink
-		if bin.slant > 0.15 {
+		if bin.slant > asideSlant {
 			aside += ink
 		}
 		d := tone.Minus(bare.Mid[bin.at]).Minus(tint)
-		if bin.ring == inner && bin.slant < 0.1 {
+		if bin.ring == inner && bin.slant < axisSlant {
 			onAxes += d.Size()
 		} else if bin.ring == inner {
 			offAxes += d.Size()
@@ -187,19 +175,19 @@ func (m *mark) amount() float64 { return (m.mass[inner] + 2*m.mass[outer]) / 3 }
 // solid reports whether the mark is a disc rather than strokes. Its gloss, or a mark on it, may
 // have the colour of the board.
 func (m *mark) solid() bool {
-	return m.cover[hub] > 0.4 && (m.cover[inner] > 0.85 && m.cover[outer] > 0.4 || m.cover[inner] > 0.65 && m.round)
+	return m.cover[hub] > solidHub && (m.cover[inner] > solidInner && m.cover[outer] > solidOuter || m.cover[inner] > roundInner && m.round)
 }
 
 // pieceLike reports whether the mark is strong and centred enough to be a piece, and more than
 // the board's own lines a pixel off their place.
 func (m *mark) pieceLike() bool {
-	if m.amount() <= 6 {
+	if m.amount() <= leastAmount {
 		return false
 	}
 	if m.solid() {
-		return m.balance > minBalance && m.peak > 35
+		return m.balance > minBalance && m.peak > leastStonePeak
 	}
-	return m.aside > 0.03 && m.balance > 3*minBalance && m.cover[inner]+2*m.cover[outer] > 0.3 && m.peak > 55
+	return m.aside > leastAside && m.balance > 3*minBalance && m.cover[inner]+2*m.cover[outer] > leastPenCover && m.peak > leastPenPeak
 }
 
 // hollowness runs from 0 for ink in the middle to 1 for a ring.
@@ -213,8 +201,8 @@ func (m *mark) penGap(other *mark) float64 {
 	angle := math.Acos(min(dot(m.pen, other.pen), 1))
 	weight := math.Abs(math.Log((m.amount() + 1) / (other.amount() + 1)))
 	// Over a highlight, the same ink leaves the ground in another direction.
-	leeway := 0.33 + float64(min(m.tint.Minus(other.tint).Size(), 60))/250
-	return max(angle/leeway, math.Abs(m.hollowness()-other.hollowness())/0.45, weight/1.8)
+	leeway := penAngle + float64(min(m.tint.Minus(other.tint).Size(), mostTintGap))/tintPerRadian
+	return max(angle/leeway, math.Abs(m.hollowness()-other.hollowness())/hollowSpread, weight/weightSpread)
 }
 
 // body returns the commonest tone of a stone. It is that of a shoulder, since the middle may bear
@@ -226,7 +214,7 @@ func (m *mark) body() patch.Tone {
 		var votes int32
 		for _, b := range zone {
 			if m.ink[b.at] > 0 {
-				votes += b.vote * b.vote * max(50-m.tones[a].Minus(m.tones[b.at]).Size(), 0)
+				votes += b.vote * b.vote * max(bodyReach-m.tones[a].Minus(m.tones[b.at]).Size(), 0)
 			}
 		}
 		if votes > most {

@@ -14,9 +14,9 @@ func PlainlyBare(board *patch.Board, verdicts []patch.Verdict) []bool {
 			all = append(all, rulings[i])
 		}
 	}
-	usual := patch.Quantile(all, 0.7)
+	usual := patch.Quantile(all, rulingQuantile)
 	for i := range plain {
-		plain[i] = plain[i] && (usual < 20 || 5*rulings[i] > 2*usual)
+		plain[i] = plain[i] && (usual < leastRuling || 5*rulings[i] > 2*usual)
 	}
 	return plain
 }

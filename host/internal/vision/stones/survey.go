@@ -7,15 +7,6 @@ import (
 	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
 )
 
-const (
-	// peers is how many bare cells of its column, or of its row, say how a cell looks when bare.
-	peers = 3
-	// surveyRounds is how often the cells are sorted anew into bare ones and pieces.
-	surveyRounds = 2
-	// boldInk is the strength from which a pen mark cannot be artwork on the board.
-	boldInk = 80
-)
-
 // A survey sorts the cells of a board into bare ones and pieces. Light and grain change over a
 // board, so each cell is judged by the bare cells near it.
 type survey struct {
@@ -161,7 +152,7 @@ func (m *mark) spills(bare *patch.Envelope) bool {
 	}
 	body, alike, rim := patch.MedianTone(shifts[:]), 0, 0
 	for bin := range patch.Bins {
-		if math.Hypot(patch.Offset(bin)) > 0.53 {
+		if math.Hypot(patch.Offset(bin)) > rimRadius {
 			rim++
 			if 3*m.tones[bin].Minus(bare.Mid[bin]).Minus(body).Size() < body.Size() {
 				alike++

@@ -16,7 +16,7 @@ func Colour(cell *patch.Pixels) color.RGBA {
 	var total float64
 	for bin, rgb := range cell {
 		tone := patch.ToneOf(rgb)
-		weight := max(0.42-math.Hypot(patch.Offset(bin)), 0) * float64(40+min(tone.Chroma(), 80)) * math.Pow(float64(1+min(tone.Minus(floor).Size(), 70)), 3)
+		weight := max(pieceRadius-math.Hypot(patch.Offset(bin)), 0) * float64(greyWeight+min(tone.Chroma(), fullChroma)) * math.Pow(float64(1+min(tone.Minus(floor).Size(), fullContrast)), 3)
 		for n, v := range rgb {
 			sum[n] += weight * float64(v)
 		}

@@ -7,17 +7,6 @@ import (
 	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
 )
 
-// The encoder allows for all that may befall a piece in any game, and so takes a muted orange for a
-// muted red. Within one game, the colour at a plain piece's middle hardly varies, and tells them apart.
-const (
-	// Cores are the same up to coreNoise, and may be of two kinds from coreGap.
-	coreNoise, coreGap = 9, 22
-	// hueGap is the angle, in radians, that no light or highlight turns a colour by.
-	hueGap = 0.26
-	// leastChroma is where a colour begins to have a hue.
-	leastChroma = 20
-)
-
 // A core is the mean colour of the middle of a cell, and that of its corners.
 type core struct {
 	middle, corners patch.Tone

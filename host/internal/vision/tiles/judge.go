@@ -9,23 +9,6 @@ import (
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-// All of these are log-odds.
-const (
-	// leastLead is how far the best piece must be ahead of the next.
-	leastLead = 1.5
-	// certain is from where a match overrules what a cell seems to be by itself.
-	certain = 5.0
-	// doubtful is how far below even a mark may be, if the plain piece fits still worse.
-	doubtful = 2.0
-	// untaught is what a look loses as an example of no mark, if nobody said that it has none.
-	untaught = 1.0
-	// twinBonus is what a look gains by having the very pixels of a cell.
-	twinBonus = 8.0
-)
-
-// twinReach is the mean difference of a channel at which the bonus of a twin has gone.
-const twinReach = 16
-
 // A contest keeps the look that fits best, and the odds of the best that shows something else.
 type contest struct {
 	best        *look
@@ -79,7 +62,7 @@ func (c *Classifier) judge(cell *patch.Pixels, f *nets.Features) patch.Verdict {
 	if piece.won() {
 		own = piece.best
 	}
-	v := patch.Verdict{Kind: patch.Unnamed, Thing: f.Chance(nets.Empty)+f.Chance(nets.Scenery) < 0.2}
+	v := patch.Verdict{Kind: patch.Unnamed, Thing: f.Chance(nets.Empty)+f.Chance(nets.Scenery) < mostBare}
 	for layer := range v.Marks {
 		v.Marks[layer] = c.mark(cell, f, layer, own)
 	}
@@ -92,7 +75,7 @@ func (c *Classifier) judge(cell *patch.Pixels, f *nets.Features) patch.Verdict {
 	}
 	switch {
 	case f.Chance(nets.Displaced) > 0.5 && (piece.odds < certain || !piece.won()):
-		return patch.Verdict{Kind: patch.Unnamed, Doubt: patch.Displaced, Thing: f.Chance(nets.Displaced) > 0.95}
+		return patch.Verdict{Kind: patch.Unnamed, Doubt: patch.Displaced, Thing: f.Chance(nets.Displaced) > surelyDisplaced}
 	case !piece.won() || c.hidden(f, middle, piece.best, v.Marks):
 		v.Doubt = strangeness(f)
 	case piece.best.Piece == sdk.Unknown:
@@ -104,7 +87,7 @@ func (c *Classifier) judge(cell *patch.Pixels, f *nets.Features) patch.Verdict {
 		}
 	default:
 		v.Kind, v.Piece, v.Doubt = piece.best.kind, piece.best.Piece, patch.Familiar
-		v.Confidence = min(0.4+0.6*min(piece.odds, piece.odds-piece.rival)/(2*certain), 1)
+		v.Confidence = min(leastConfidence+(1-leastConfidence)*min(piece.odds, piece.odds-piece.rival)/(2*certain), 1)
 		if v.Kind >= 0 && alike(f, &piece.best.features) && f.Odds(&piece.best.features, nets.SameFloor) > 0 {
 			v.Like = &piece.best.Pixels
 		}
@@ -120,7 +103,7 @@ func strangeness(f *nets.Features) patch.Doubt {
 	switch {
 	case f.Chance(nets.Empty) > 0.5:
 		return patch.Blank
-	case f.Chance(nets.Blocker)+f.Chance(nets.Covered) > 0.7:
+	case f.Chance(nets.Blocker)+f.Chance(nets.Covered) > likelyFixed:
 		return patch.Fixed
 	}
 	return patch.Strange

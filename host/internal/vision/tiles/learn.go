@@ -18,9 +18,6 @@ func Sites(board *patch.Board) (sites []nets.Site) {
 	return sites
 }
 
-// twinMargin is the most that two cells differ by if they surely show the same.
-const twinMargin = 0.7
-
 // Discover sorts cells into groups that look alike, the largest first. Empty cells are left out.
 func (c *Classifier) Discover(board *patch.Board, cells []int) (groups []patch.Group) {
 	all := c.samples(board, cells)
@@ -94,19 +91,18 @@ func (c *Classifier) Kinds(board *patch.Board, groups []patch.Group) (kinds []pa
 			free, founded[g.Cells[0]], dealt[g.Cells[0]] = append(free, c.samples(board, g.Cells)), g, odds
 		}
 	}
-	plainness := func(s set) float32 { return (s.chance(nets.Ordinary) + 0.1) * float32(len(s)) }
+	plainness := func(s set) float32 { return (s.chance(nets.Ordinary) + basePlainness) * float32(len(s)) }
 	slices.SortStableFunc(free, func(a, b set) int { return cmp.Compare(plainness(b), plainness(a)) })
 	free = join(free, aspect(nets.SamePiece))
-	const likely = 6 // log-odds
-	usual := usualSize(slices.DeleteFunc(slices.Clone(free), func(s set) bool { return dealt[s[0].cell] < likely }))
+	usual := usualSize(slices.DeleteFunc(slices.Clone(free), func(s set) bool { return dealt[s[0].cell] < likelyDealt }))
 	for _, s := range free {
 		// Pieces under one cover lie as kinds do, but their colour is also seen on freer ones.
 		covered := slices.ContainsFunc(free, func(other set) bool {
-			return other.freedom(sites) > s.freedom(sites)+0.25 && s.odds(other, aspect(nets.SameColour)) > -doubtful
+			return other.freedom(sites) > s.freedom(sites)+coverFreedom && s.odds(other, aspect(nets.SameColour)) > -doubtful
 		})
 		least := needed(len(s), usual)
 		if covered || s.freedom(sites) < 0.5 {
-			least = max(least, likely)
+			least = max(least, likelyDealt)
 		}
 		if g := founded[s[0].cell]; dealt[s[0].cell] > least {
 			g.Cells = s.cells()
@@ -122,19 +118,18 @@ func aspect(which nets.Aspect) func(a, b *nets.Features) float32 {
 
 // needed returns the log-odds of being dealt from which n cells are a kind, where others have usual.
 func needed(n, usual int) float64 {
-	const ofPair, ofFew = 7.5, 2.5 // two rainbows are no kind
 	switch {
 	case n < 2 || n == 2 && 3*n < usual:
 		return math.Inf(1)
 	case n == 2:
-		return ofPair
+		return pairDealt
 	case n < usual:
-		return ofFew + surprise(n, usual)*2/3
+		return fewDealt + surprise(n, usual)*2/3
 	}
 	return 0
 }
 
-// usualSize is the size of the set that the median cell is in, among those of more than one.
+// usualSize is the size of the set that a middling cell is in, among those of more than one.
 func usualSize(sets []set) int {
 	var sizes []int
 	for _, s := range sets {
@@ -142,5 +137,5 @@ func usualSize(sets []set) int {
 			sizes = append(sizes, slices.Repeat([]int{len(s)}, len(s))...)
 		}
 	}
-	return patch.Quantile(sizes, 0.4)
+	return patch.Quantile(sizes, usualQuantile)
 }

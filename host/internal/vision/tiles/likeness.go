@@ -23,8 +23,6 @@ func (c *Classifier) Margin(a, b *patch.Pixels) float64 {
 }
 
 func margin(a, b *nets.Features, one, other core) float64 {
-	// restGap is the share of the encoder's allowance that a plain piece at rest takes up.
-	const restGap = 0.5
 	gap := a.Gap(b, nets.SamePiece) / restGap
 	if one.floorExplains(other) {
 		return gap

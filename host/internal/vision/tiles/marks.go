@@ -56,9 +56,8 @@ func (c *Classifier) mark(cell *patch.Pixels, f *nets.Features, layer int, own *
 
 // hidden reports whether a piece lies under a cover that was never taught. It would not move.
 func (c *Classifier) hidden(f *nets.Features, middle core, like *look, marks patch.Marks) bool {
-	const someChance = 0.1
 	covered := f.Chance(nets.Covered)
-	if like.kind < 0 || marks[patch.Cover] != 0 || covered < someChance || covered < f.Chance(nets.Decorated) {
+	if like.kind < 0 || marks[patch.Cover] != 0 || covered < maybeCovered || covered < f.Chance(nets.Decorated) {
 		return false
 	}
 	for _, l := range c.looks {

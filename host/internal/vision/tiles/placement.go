@@ -12,7 +12,6 @@ import (
 // rather than something that was placed there. It weighs how they look, by themselves and by the
 // sites of their board, against how they lie.
 func (c *Classifier) Dealt(board *patch.Board, sites []nets.Site, cells []int) float64 {
-	const mostSeen, mostPlaced, perCell, tiled = 3.5, 5, 0.33, 5
 	var all float64
 	for _, site := range sites {
 		all += site.OnBoard()
@@ -22,9 +21,9 @@ func (c *Classifier) Dealt(board *patch.Board, sites []nets.Site, cells []int) f
 	free, flat := s.freedom(sites), float64(s.chance(nets.Scenery)+s.chance(nets.Empty)) // as a plain tile is by itself
 	seen := odds(float64(s.chance(nets.Ordinary)+s.chance(nets.Decorated))+flat*free*free) + odds(free)
 	if s.bringsItsFloor(board, sites) {
-		seen -= tiled
+		seen -= ownFloorPenalty
 	}
-	return seen - min(max(placed(board, cells, min(float64(len(cells))/all, 0.3)), -perCell*float64(len(cells))), mostPlaced)
+	return seen - min(max(placed(board, cells, min(float64(len(cells))/all, mostShare)), -scatterPerCell*float64(len(cells))), mostPlaced)
 }
 
 // freedom is the mean chance that the cells hold pieces that are free to move.
@@ -59,8 +58,6 @@ func (s set) bringsItsFloor(board *patch.Board, sites []nets.Site) bool {
 // placed returns the log-odds that cells were placed by design, in a mirror image or side by side,
 // rather than each by a chance of share.
 func placed(board *patch.Board, cells []int, share float64) float64 {
-	// How often a design has a cell's image or its neighbour, if it is of that sort, and how many are.
-	const mirroredOften, joinedOften, designs = 0.9, 0.5, 0.8
 	in := map[int]bool{}
 	for _, i := range cells {
 		in[i] = true
@@ -84,6 +81,7 @@ func placed(board *patch.Board, cells []int, share float64) float64 {
 			}
 		}
 	}
-	either := math.Exp(min(mirrored, 20)) + math.Exp(min(joined, 20))
+	const most = 20 // keeps the powers finite
+	either := math.Exp(min(mirrored, most)) + math.Exp(min(joined, most))
 	return math.Log(designs*either/2 + (1-designs)/float64(1+len(cells)))
 }

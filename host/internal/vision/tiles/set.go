@@ -10,9 +10,6 @@ import (
 	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
 )
 
-// witnesses is how many cells of a group another is compared with.
-const witnesses = 8
-
 // A sample is a cell that is being learnt from.
 type sample struct {
 	cell int
@@ -82,12 +79,11 @@ func (s set) allGaps(other set) (gaps []float64) {
 // mayBeHint reports whether a set is a few cells close together, as the pieces of a move are that
 // a game points out by making them swell or shine.
 func (s set) mayBeHint() bool {
-	const mostCells, mostSide = 6, 5
 	var bounds image.Rectangle
 	for _, one := range s {
 		bounds = bounds.Union(image.Rectangle{Min: one.at, Max: one.at.Add(image.Pt(1, 1))})
 	}
-	return len(s) <= mostCells && max(bounds.Dx(), bounds.Dy()) <= mostSide && bounds.Dx()*bounds.Dy() <= 4*len(s)
+	return len(s) <= mostHintCells && max(bounds.Dx(), bounds.Dy()) <= mostHintSide && bounds.Dx()*bounds.Dy() <= mostHintSpread*len(s)
 }
 
 // shines reports whether a set may be pieces of another that a hint has lit up.
@@ -99,9 +95,7 @@ func (s set) shines(other set) bool {
 // to be one: on the same floor, they differ far more than either does within itself. The less they
 // differ, the more their numbers must be those of two usual kinds.
 func (s set) apart(other set, usual int) bool {
-	const clearly = 2 // times the gap within
-	const mostForHint, beyondNumbers = 2.5, 2
-	if min(len(s), len(other)) < 3 || min(s.chance(nets.Ordinary), other.chance(nets.Ordinary)) < 0.5 {
+	if min(len(s), len(other)) < leastApartCells || min(s.chance(nets.Ordinary), other.chance(nets.Ordinary)) < 0.5 {
 		return false
 	}
 	between, ok := s.gaps(other)
@@ -109,16 +103,16 @@ func (s set) apart(other set, usual int) bool {
 	theirs, _ := other.gaps(other)
 	twoKinds := surprise(len(s)+len(other), usual) - surprise(len(s), usual) - surprise(len(other), usual)
 	switch {
-	case !ok || between < clearly*max(ours, theirs):
+	case !ok || between < apartRatio*max(ours, theirs):
 		return false
-	case !s[0].otherHue(other[0].core) && (s.before(other) || other.before(s)) && between < beyondNumbers: // as in uneven light
+	case !s[0].otherHue(other[0].core) && (s.before(other) || other.before(s)) && between < clearMargin: // as in uneven light
 		return false
-	case (s.mayBeHint() || other.mayBeHint()) && between < mostForHint, s.shines(other), other.shines(s):
+	case (s.mayBeHint() || other.mayBeHint()) && between < mostHintMargin, s.shines(other), other.shines(s):
 		return false
 	case between < 1:
-		return between > 0.5 && twoKinds > 1 && s.stepsTo(other, between)
+		return between > leastApartMargin && twoKinds > twoKindsLead && s.stepsTo(other, between)
 	}
-	return between > beyondNumbers || s[0].otherHue(other[0].core) || twoKinds > -2*between
+	return between > clearMargin || s[0].otherHue(other[0].core) || twoKinds > -2*between
 }
 
 // stepsTo reports whether many pairs of cells show the usual gap between two sets. Light that changes
@@ -147,7 +141,6 @@ func surprise(n, usual int) float64 {
 
 // join puts each set into the earlier one that it is most like, if that is likely the same.
 func join(sets []set, compare func(a, b *nets.Features) float32) (joined []set) {
-	const sameCore = 1 // log-odds: two kinds seldom have the very same colour
 	usual := usualSize(sets)
 	for _, s := range sets {
 		home, most := -1, float32(0)

@@ -8,8 +8,6 @@ import (
 
 // slides reports whether a cell shows a known piece that is on its way to the next.
 func (c *Classifier) slides(board *patch.Board, i int) bool {
-	// The piece must be within reach of a look, and fit it so many times better than where it should be.
-	const reach, better = 20, 2.2
 	var plain []*look
 	for _, l := range c.looks {
 		if l.kind >= 0 && l.usual {
@@ -23,7 +21,7 @@ func (c *Classifier) slides(board *patch.Board, i int) bool {
 		}
 		return least
 	}
-	limit := min(reach, nearest(&board.Cells[i])/better)
+	limit := min(slideReach, nearest(&board.Cells[i])/slideBetter)
 	for _, way := range [4]image.Point{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}} {
 		for bins := 2; bins <= patch.Side/2; bins++ {
 			if moved := board.Window(i, way.Mul(bins)); nearest(&moved) < limit {

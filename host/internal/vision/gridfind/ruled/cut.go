@@ -2,24 +2,16 @@ package ruled
 
 import "slices"
 
-const (
-	// edgeSlack is the share of a cell by which a whole board may seem to leave the picture.
-	edgeSlack = 0.125
-	// sameGround is the most that the board's colour differs by between two places close together,
-	// and nearGround the most between any place and its usual colour.
-	sameGround, nearGround = 30, 120
-)
-
 // isCut reports whether a ruling is only part of a board. A whole board ends alike on all sides;
 // where one is cut, its lines run up to the picture's edge or the cover.
 func (f *field) isCut(r ruling) bool {
 	l := r.lattice
 	overhang := 1.0
 	for _, s := range sides {
-		overhang = min(overhang, f.stubLength(r, s, 0.25))
+		overhang = min(overhang, f.stubLength(r, s, fewStubs))
 	}
 	for _, s := range sides {
-		if f.stubLength(r, s, 0.5) > overhang+1.25*clearance(l[s.dir]) || !f.linesIn(r, s.dir, l.outermost(s)).mostlySeen() {
+		if f.stubLength(r, s, manyStubs) > overhang+stubSlack*clearance(l[s.dir]) || !f.linesIn(r, s.dir, l.outermost(s)).mostlySeen() {
 			return true
 		}
 	}
@@ -53,7 +45,7 @@ func (f *field) reaches(l lattice, s side, depth float64) bool {
 }
 
 // clearance is how far from the middle of a line, in cells, even a bold one has ended.
-func clearance(a axis) float64 { return max(2.5/a.pitch, 0.07) }
+func clearance(a axis) float64 { return max(clearPixels/a.pitch, clearCells) }
 
 // stubLength returns how far past a side, in cells, more than a share of the lines go on. It is
 // zero if they do not reach twice the clearance.
@@ -74,7 +66,7 @@ func (f *field) endsAlike(r ruling, dir int, overhang float64) bool {
 	l, near, far := r.lattice, side{dir, false}, side{dir, true}
 	// Up to here, stubs could be too short to see.
 	depth := overhang + 2*clearance(l[dir])
-	margin := func(s side) bool { return f.hasMargin(r, s, depth, depth+0.25) }
+	margin := func(s side) bool { return f.hasMargin(r, s, depth, depth+marginWidth) }
 	if margin(near) && margin(far) {
 		return true
 	}
@@ -88,7 +80,7 @@ func (f *field) endsAlike(r ruling, dir int, overhang float64) bool {
 func (f *field) hasMargin(r ruling, s side, from, to float64) bool {
 	l := r.lattice
 	inside := []colour{r.ground, f.colourAlong(l, s, -0.35), f.colourAlong(l, s, -0.5), f.colourAlong(l, s, -0.65)}
-	for depth := from; depth <= to && f.reaches(l, s, depth); depth += 0.04 {
+	for depth := from; depth <= to && f.reaches(l, s, depth); depth += marginStep {
 		outside := f.colourAlong(l, s, depth)
 		// Dark and light parts of a cover can have a median like the board.
 		typical := 0

@@ -24,7 +24,7 @@ type field struct {
 // strength flattens a change of colour, so that a faint line counts beside a bold letter.
 var strength = func() (table [3*255 + 1]uint32) {
 	for change := range table {
-		table[change] = uint32(255 * change / (change + 140))
+		table[change] = uint32(255 * change / (change + halfStrength))
 	}
 	return table
 }()

@@ -14,17 +14,6 @@ import (
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-const (
-	// The most that a cell's width and height may differ by, as a ratio.
-	maxAspect = 1.15
-	// The most that the lines across and those down may differ by in strength, as a ratio.
-	maxImbalance = 3
-	// maxTries bounds the seeds that are followed at each size of cell.
-	maxTries = 120
-	// sure is the score from which no other board is looked for in the same place.
-	sure = 0.62
-)
-
 // A Board is one way of playing on a ruled board: on its crossings, or in its cells.
 type Board struct {
 	vision.Layout
@@ -73,7 +62,7 @@ func (f *field) search(seeds []seed, looks sdk.Looks) (boards []Board) {
 				visits++
 			}
 		}
-		if visits > 1 || tries[s.octave] == maxTries || slices.ContainsFunc(taken, func(l lattice) bool { return l.touches(s, 1.2) }) {
+		if visits > 1 || tries[s.octave] == maxTries || slices.ContainsFunc(taken, func(l lattice) bool { return l.touches(s, takenReach) }) {
 			continue
 		}
 		tries[s.octave]++

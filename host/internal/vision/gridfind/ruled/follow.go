@@ -65,13 +65,13 @@ func (f *field) extend(r ruling, most int) lattice {
 	belongs := func(l lattice, s side) bool {
 		r.lattice = l
 		share := f.leadOn(r, s)
-		if share > 2.0/3 {
+		if share > mostLeadOn {
 			return true
 		}
 		// Stones or a cover may hide most of the lines that lead to the next one. But lines that
 		// overhang may run into their labels, so some of that next line must show.
 		inner, outer := f.goOn(r, s, wholeCell...)
-		return (share > 1.0/3 || inner > 0 && inner+outer > 1) && f.nextLineShows(r, s)
+		return (share > someLeadOn || inner > 0 && inner+outer > 1) && f.nextLineShows(r, s)
 	}
 	l := f.grow(r.lattice, most, belongs)
 	for _, s := range sides {

@@ -55,7 +55,7 @@ func (l lattice) touches(s seed, cells float64) bool {
 }
 
 func (l lattice) hasPitchOf(s seed) bool {
-	return math.Abs(l[across].pitch/s.pitch[across]-1) < 0.05 && math.Abs(l[down].pitch/s.pitch[down]-1) < 0.05
+	return math.Abs(l[across].pitch/s.pitch[across]-1) < pitchSlack && math.Abs(l[down].pitch/s.pitch[down]-1) < pitchSlack
 }
 
 // A side is one of the four ends of a lattice.
@@ -113,7 +113,7 @@ func (f *field) grow(l lattice, most int, belongs func(l lattice, s side) bool) 
 	for grew := true; grew; {
 		grew = false
 		for _, s := range sides {
-			if l[s.dir].cells >= most || !f.shows(l.beyond(s), 0.35) || !belongs(l, s) {
+			if l[s.dir].cells >= most || !f.shows(l.beyond(s), growSlack) || !belongs(l, s) {
 				continue
 			}
 			l, grew = l.moved(s, 1), true
@@ -160,10 +160,10 @@ func (f *field) refit(l lattice, dir int) lattice {
 	if a.cells < 2 {
 		return l
 	}
-	p := f.band(l, dir).smooth(1 + int(a.pitch/30))
-	folded := make([]float64, int(min(1.5*a.pitch, 96)))
+	p := f.band(l, dir).smooth(1 + int(a.pitch/refitBlur))
+	folded := make([]float64, int(min(binsPerPixel*a.pitch, mostBins)))
 	middle, best := a.at(float64(a.cells)/2), -1.0
-	for reach := 0.2 * a.pitch / float64(a.cells); reach*float64(a.cells) > 0.3; reach /= 4 {
+	for reach := refitReach * a.pitch / float64(a.cells); reach*float64(a.cells) > refitPixels; reach /= 4 {
 		around := l[dir].pitch
 		for _, step := range []float64{0, -1, 1, -2, 2, -3, 3, -4, 4} {
 			a.pitch = around + reach*step/4
@@ -191,9 +191,9 @@ func (f *field) divisor(l lattice) int {
 	const bins = 60
 	var folded [2][]float64
 	for dir := range folded {
-		folded[dir] = f.band(l, dir).smooth(1+int(l[dir].pitch/40)).fold(l[dir], make([]float64, bins))
+		folded[dir] = f.band(l, dir).smooth(1+int(l[dir].pitch/divisorBlur)).fold(l[dir], make([]float64, bins))
 	}
-	best, most := 1, 0.5
+	best, most := 1, leastRepeat
 	for _, parts := range []int{2, 3, 5} {
 		repeats := func(v []float64) float64 { return correlation(v, slices.Concat(v[bins/parts:], v[:bins/parts])) }
 		if r := min(repeats(folded[across]), repeats(folded[down])); r > most && min(l[across].pitch, l[down].pitch) >= float64(parts*octavePitch) {

@@ -7,16 +7,12 @@ import (
 	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
 )
 
-const (
-	// minLine is the least strength of a board's typical line.
-	minLine = 14
-	// The shares of the typical strength from which a line counts among many, and by itself.
-	faintLine, fullLine = 0.4, 0.5
-)
+// lineHalfWidth is how far, in pixels, a line's edges lie from its middle at most.
+func lineHalfWidth(pitch float64) float64 { return max(linePixels, lineCells*pitch) }
 
 // lineAt measures a piece of a line that crosses direction dir at a place: its edges, less those beside it.
 func (f *field) lineAt(dir int, at, from, to, pitch float64) float64 {
-	half := max(2, 0.085*pitch)
+	half := lineHalfWidth(pitch)
 	lo, hi := f.index(1-dir, min(from, to)), f.index(1-dir, max(from, to))
 	mean := func(middle float64) float64 {
 		a, b := f.index(dir, middle-half), f.index(dir, middle+half)
@@ -36,7 +32,7 @@ func (f *field) stoneAt(l lattice, dir, line, crossing int) bool {
 			return f.colourAt(l[across].at(at[across]+x*d[across]), l[down].at(at[down]+y*d[down]))
 		}
 		// A stripe that runs through the crossing is the same further along.
-		if face := out(0.2, 0.2); face.gap(out(0.5, 0.5)) > markGap && min(face.gap(out(0.5, 0.2)), face.gap(out(0.2, 0.5))) > sameGround {
+		if face := out(stoneFace, stoneFace); face.gap(out(0.5, 0.5)) > markGap && min(face.gap(out(0.5, stoneFace)), face.gap(out(stoneFace, 0.5))) > sameGround {
 			unlike++
 		}
 	}
@@ -60,7 +56,7 @@ func (f *field) lineStrength(l lattice, dir int) float64 {
 			pieces = append(pieces, f.lineAt(dir, a.at(float64(line)), other.at(float64(cell)+0.2), other.at(float64(cell)+0.8), a.pitch))
 		}
 	}
-	return patch.Quantile(pieces, 0.6)
+	return patch.Quantile(pieces, lineQuantile)
 }
 
 // weakest returns the least strength of one line in some stretches past a side, given in cells.
@@ -127,7 +123,7 @@ func (f *field) goOn(r ruling, s side, stretches ...float64) (inner, outer int) 
 	for line := range last + 1 {
 		beside := func(by float64) float64 { return f.colourPast(l, s, depth, float64(line)+by).gap(r.ground) }
 		switch {
-		case min(beside(-0.22), beside(0.22)) > nearGround || f.weakest(l, s, line, stretches) < fullLine*r.strength[1-s.dir]:
+		case min(beside(-besideLine), beside(besideLine)) > nearGround || f.weakest(l, s, line, stretches) < fullLine*r.strength[1-s.dir]:
 		case line == 0 || line == last:
 			outer++
 		default:
@@ -143,8 +139,8 @@ func (f *field) onLines(l lattice, dir int) (_ lattice, ok bool) {
 	const bins = 96
 	a := l[dir]
 	folded := f.band(l, dir).smooth(1).fold(a, make([]float64, bins))
-	half := int(math.Ceil(bins * max(2, 0.085*a.pitch) / a.pitch))
-	floor := patch.Quantile(slices.Clone(folded), 0.4)
+	half := int(math.Ceil(bins * lineHalfWidth(a.pitch) / a.pitch))
+	floor := patch.Quantile(slices.Clone(folded), floorQuantile)
 	masses := make([]float64, bins)
 	for bin := range masses {
 		for d := -half; d <= half; d++ {
@@ -166,7 +162,7 @@ func (f *field) onLines(l lattice, dir int) (_ lattice, ok bool) {
 	for d := bins/3 - 1; d <= 2*bins/3+1; d++ {
 		rival = max(rival, masses[(int(line)+d+bins)%bins])
 	}
-	return l, rival < 0.6*masses[peak]
+	return l, rival < mostRival*masses[peak]
 }
 
 func (f *field) alignLines(l lattice) (_ lattice, ok bool) {

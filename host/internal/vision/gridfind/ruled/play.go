@@ -10,24 +10,6 @@ import (
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-const (
-	// halfScoreCells is the number of cells at which a square board scores a half.
-	halfScoreCells = 48
-	// The shares of its score that a board keeps if it is oblong, as tables are more often than
-	// boards; if it has no stone on it; and for the less likely way of playing on it.
-	oblongShare, bareShare, otherWayShare = 0.7, 0.85, 0.25
-	// markGap is the least difference of colour between a mark and the board.
-	markGap = 75
-	// peerReach is how many cells along its row and its column a point is compared with.
-	peerReach = 3
-)
-
-// What each sign adds to the odds that an empty board is played on its crossings.
-const (
-	starsOdds, overhangOdds, usualSizeOdds, woodOdds = 3, 1.5, 2, 1
-	noRoomOdds                                       = -4
-)
-
 // waysToPlay returns the boards that some ruled cells make, the likelier first, or none if
 // nothing can be learnt from them.
 func (f *field) waysToPlay(r ruling, looks sdk.Looks) []Board {
@@ -35,7 +17,7 @@ func (f *field) waysToPlay(r ruling, looks sdk.Looks) []Board {
 	for dir, a := range cells {
 		crossings[dir].start, crossings[dir].cells = a.at(-0.5), a.cells+1
 	}
-	odds := float64(f.countMarks(crossings, 0.2, 0.46) - f.countMarks(cells, 0.2, 0.46))
+	odds := float64(f.countMarks(crossings, stoneFace, stoneRim) - f.countMarks(cells, stoneFace, stoneRim))
 	guessed := odds == 0
 	if guessed {
 		odds = f.oddsOfCrossings(r, crossings)
@@ -66,16 +48,16 @@ func (f *field) waysToPlay(r ruling, looks sdk.Looks) []Board {
 // crossings, and negative if in the cells.
 func (f *field) oddsOfCrossings(r ruling, crossings lattice) (odds float64) {
 	cells := r.lattice
-	dot := max(2.2/cells[across].pitch, 0.065)
-	if stars := f.countMarks(crossings, dot, dot); stars > 0 && stars < 14 {
+	dot := max(starPixels/cells[across].pitch, starCells)
+	if stars := f.countMarks(crossings, dot, dot); stars > 0 && stars < tooManyStars {
 		odds += starsOdds
 	}
 	cramped := 0
 	for _, s := range sides {
-		if f.runOn(cells, s, r.strength[1-s.dir], 0.14, 0.34) > 0.6 {
+		if f.runOn(cells, s, r.strength[1-s.dir], overhangFrom, overhangTo) > overhangShare {
 			odds += overhangOdds
 		}
-		if !f.hasMargin(r, s, 0.25, 0.4) {
+		if !f.hasMargin(r, s, roomFrom, roomTo) {
 			cramped++
 		}
 	}
@@ -88,7 +70,7 @@ func (f *field) oddsOfCrossings(r ruling, crossings lattice) (odds float64) {
 	case lines%2 == 0:
 		odds -= usualSizeOdds
 	}
-	if wood := r.ground[0] > r.ground[2]+35 && r.ground[1] > r.ground[2]; wood {
+	if wood := r.ground[0] > r.ground[2]+woodWarmth && r.ground[1] > r.ground[2]; wood {
 		return odds + woodOdds
 	}
 	return odds - woodOdds
@@ -97,7 +79,7 @@ func (f *field) oddsOfCrossings(r ruling, crossings lattice) (odds float64) {
 // countMarks counts the cells that stand out on all four diagonals, somewhere between two
 // distances from their middle.
 func (f *field) countMarks(l lattice, from, to float64) (marks int) {
-	step := max(1/l[across].pitch, 0.02)
+	step := max(1/l[across].pitch, leastMarkStep)
 	for i := range l[across].cells * l[down].cells {
 		x, y := float64(i%l[across].cells)+0.5, float64(i/l[across].cells)+0.5
 		marked := func(dx, dy float64) bool {

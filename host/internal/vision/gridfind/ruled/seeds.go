@@ -72,8 +72,8 @@ func (f *field) seedsIn(corner, span [2]int, step int) (found []seed) {
 	}
 	// Along the grain of a board, one direction may be all that shows.
 	for dir := range periods {
-		if own := periods[dir]; step > 1 && len(own) > 0 && len(periods[1-dir]) == 0 && own[0].strength > 0.55 {
-			add(own[0].length, own[0].length, 0.1*own[0].strength)
+		if own := periods[dir]; step > 1 && len(own) > 0 && len(periods[1-dir]) == 0 && own[0].strength > loneMatch {
+			add(own[0].length, own[0].length, loneShare*own[0].strength)
 		}
 	}
 	for _, p := range periods[across] {
@@ -83,7 +83,7 @@ func (f *field) seedsIn(corner, span [2]int, step int) (found []seed) {
 				add(p.length, q.length, p.strength*q.strength/aspect)
 			}
 			// The width of a stone can pass for the pitch, and most cells are square.
-			if side := max(p.length, q.length); aspect > 1.06 && aspect <= 1.4 {
+			if side := max(p.length, q.length); aspect > nearSquare && aspect <= mostSeedAspect {
 				add(side, side, p.strength*q.strength/aspect)
 			}
 		}
@@ -101,7 +101,7 @@ func windowStarts(size, window int) []int {
 
 // findPeriods returns the lags at which the values clearly match themselves.
 func findPeriods(values []float64, longest int) (periods []period) {
-	if longest < minLag || slices.Max(values)-slices.Min(values) < 2 {
+	if longest < minLag || slices.Max(values)-slices.Min(values) < leastRange {
 		return nil
 	}
 	match := func(lag int) float64 { return correlation(values[:len(values)-lag], values[lag:]) }
@@ -109,7 +109,7 @@ func findPeriods(values []float64, longest int) (periods []period) {
 	lowest := min(match(minLag/3), match(minLag/2), before)
 	for lag := minLag; lag <= longest; lag++ {
 		after := match(lag + 1)
-		if here > 0.42 && here > lowest+0.4 && here >= before && here > after {
+		if here > leastMatch && here > lowest+leastRise && here >= before && here > after {
 			periods = append(periods, period{float64(lag) + (after-before)/(2*(2*here-before-after)), here})
 		}
 		before, here, lowest = here, after, min(lowest, here)

@@ -16,8 +16,10 @@ import (
 
 const (
 	minPitch = 10
-	// A seed's patch spans from fewestCells to mostCells.
-	fewestCells, mostCells = 3.0, 6.5
+	// A seed's patch spans from fewestCells to mostCells, which are tried at each cellStep.
+	fewestCells, mostCells, cellStep = 3.0, 6.5, 0.25
+	// mostOblong is the share that a cell's height may differ from its width by.
+	mostOblong = 0.15
 	// leastCoherence is the share of a patch's edges that must repeat.
 	leastCoherence = 0.4
 	// leastSeams is the share of a board's seams that must show.
@@ -64,7 +66,7 @@ func (e *edges) pitch(area image.Rectangle) (best float64, ok bool) {
 	if across.total == 0 || down.total == 0 {
 		return 0, false
 	}
-	for cells := fewestCells; cells <= mostCells; cells += 0.25 {
+	for cells := fewestCells; cells <= mostCells; cells += cellStep {
 		pitch := float64(area.Dx()) / cells
 		if _, x := across.wave(pitch); x > most {
 			if _, y := down.wave(pitch); y > most {
@@ -96,5 +98,5 @@ func follow(picture *image.RGBA, e *edges, area image.Rectangle, pitch float64, 
 	x, y, seams := l.axes[0].pitch, l.axes[1].pitch, l.seams(cells)
 	b := Board{Layout: l.layout(cells), Cut: l.cut(cells)}
 	b.Score = seams * float64(b.Rows*b.Cols) / float64(b.Rows*b.Cols+halfScoreCells)
-	return b, seams >= leastSeams && min(x, y) >= minPitch-0.5 && math.Abs(x-y) < 0.15*x && min(b.Rows, b.Cols) >= looks.MinSide && max(b.Rows, b.Cols) <= most
+	return b, seams >= leastSeams && min(x, y) >= minPitch-0.5 && math.Abs(x-y) < mostOblong*x && min(b.Rows, b.Cols) >= looks.MinSide && max(b.Rows, b.Cols) <= most
 }

@@ -9,6 +9,8 @@ import (
 // That is good to a fraction of a pixel over the board. The middle of the bounds stays in place.
 func polish(picture *image.RGBA, l lattice, bounds image.Rectangle, twins [][2]image.Point) lattice {
 	const reach, steps = 0.1, 12 // in cells over the whole board, each way
+	// The lowest cost must be under clearDip of those at both ends. Its neighbours count within one part in nearLowest of the range.
+	const clearDip, nearLowest = 0.9, 10
 	for _, dir := range []int{0, 1, 0} {
 		first, cells := float64([2]int{bounds.Min.X, bounds.Min.Y}[dir]), float64([2]int{bounds.Dx(), bounds.Dy()}[dir])
 		middle, trial := l[dir].at(first+cells/2), l
@@ -23,10 +25,10 @@ func polish(picture *image.RGBA, l lattice, bounds image.Rectangle, twins [][2]i
 		// The costs fall in steps, since offsets are whole pixels: take the middle of the lowest.
 		var sum, weights float64
 		for i, cost := range costs {
-			weight := max(least+(most-least)/10-cost, 0)
+			weight := max(least+(most-least)/nearLowest-cost, 0)
 			sum, weights = sum+weight*pitches[i], weights+weight
 		}
-		if weights > 0 && least < 0.9*min(costs[0], costs[2*steps]) {
+		if weights > 0 && least < clearDip*min(costs[0], costs[2*steps]) {
 			l[dir] = axis{middle - sum/weights*(first+cells/2), sum / weights}
 		}
 	}

@@ -84,7 +84,8 @@ func newSeed(votes []nets.Vote, scale int, origin image.Point) (s seed, ok bool)
 
 // fitAxis finds the wave that the votes' phases follow in one direction, near the pitch that they name.
 func fitAxis(votes []nets.Vote, dir int, area image.Rectangle) (best axis, coherence float64) {
-	const reach = 0.15
+	// Pitches are tried to a share reach each way, in steps that move the far end by cellsPerStep, up to mostStep.
+	const reach, cellsPerStep, mostStep = 0.15, 0.02, 0.005
 	first := [2]int{area.Min.X, area.Min.Y}[dir]
 	sums := make([]complex128, [2]int{area.Dx(), area.Dy()}[dir])
 	var total, named float64
@@ -93,7 +94,7 @@ func fitAxis(votes []nets.Vote, dir int, area image.Rectangle) (best axis, coher
 		total, named = total+v.Chance, named+v.Chance*v.Pitch[dir]
 	}
 	named /= total
-	step := min(0.02*named/float64(len(sums)*nets.ScanStride), 0.005)
+	step := min(cellsPerStep*named/float64(len(sums)*nets.ScanStride), mostStep)
 	for off := -reach; off <= reach; off += step {
 		pitch := named * (1 + off)
 		var sum complex128

@@ -14,6 +14,8 @@ const (
 	islandReach = 3
 	// A cell is looked at if leastInSight of it is in the picture, and is whole from wholeInSight.
 	leastInSight, wholeInSight = 0.12, 0.78
+	// leastInSeed is how much of a cell must be in a seed's area for the survey to start from it.
+	leastInSeed = 0.3
 )
 
 // A survey is what each cell of a window on a lattice is to the board.
@@ -46,7 +48,7 @@ func (s *survey) each() iter.Seq2[image.Point, nets.Site] {
 // lies well within it. It returns nil if there is none of up to most cells a side.
 func follow(picture *image.RGBA, from seed, most int) *survey {
 	const rounds = 8
-	s := &survey{lattice: from.lattice, bounds: from.cellsIn(from.area, 0.3)}
+	s := &survey{lattice: from.lattice, bounds: from.cellsIn(from.area, leastInSeed)}
 	var surveyor nets.Surveyor
 	for round := range rounds {
 		before := s.bounds
