@@ -30,14 +30,14 @@ var (
 func Annotate(picture *image.RGBA, layout Layout, reading Reading, kinds []sdk.Kind, doubtful ...sdk.Cell) *image.RGBA {
 	out := image.NewRGBA(picture.Rect)
 	draw.Draw(out, out.Rect, picture, picture.Rect.Min, draw.Src)
-	cell := func(i int) image.Rectangle { return layout.Cell(sdk.Cell{X: i % layout.Cols, Y: i / layout.Cols}) }
+	cell := func(i int) sdk.Cell { return sdk.Cell{X: i % layout.Cols, Y: i / layout.Cols} }
 	for i := range layout.Cols * layout.Rows {
-		if box := cell(i); i >= len(reading.Grid.Pieces) || reading.Grid.Pieces[i] != sdk.Wall {
+		if box := layout.Cell(cell(i)); i >= len(reading.Grid.Pieces) || reading.Grid.Pieces[i] != sdk.Wall {
 			outline(out, image.Rectangle{Min: box.Min, Max: box.Max.Add(image.Pt(1, 1))}, 1, gridColor)
 		}
 	}
 	for i, piece := range reading.Grid.Pieces {
-		box := cell(i)
+		box := layout.Cell(cell(i))
 		switch {
 		case piece == sdk.Unknown:
 			outline(out, box.Inset(1), 2, unknownColor)
@@ -49,7 +49,7 @@ func Annotate(picture *image.RGBA, layout Layout, reading Reading, kinds []sdk.K
 		}
 		var marks []sdk.Piece
 		for _, layer := range patch.Layers {
-			marks = append(marks, reading.Layers.At(layer, sdk.Cell{X: i % layout.Cols, Y: i / layout.Cols}))
+			marks = append(marks, reading.Layers.At(layer, cell(i)))
 		}
 		if slices.ContainsFunc(marks, patch.IsMark) {
 			label(out, box.Sub(image.Pt(0, basicfont.Face7x13.Height)), string(marks))

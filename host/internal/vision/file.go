@@ -96,8 +96,8 @@ func (f *looksFile) model() (*Model, error) {
 	switch {
 	case f.Version < 1:
 		return nil, errors.New(`it has no "version"`)
-	case len(f.Kinds) == 0 || len(f.Kinds) > MaxKinds:
-		return nil, fmt.Errorf("it has %d kinds, not 1 to %d", len(f.Kinds), MaxKinds)
+	case len(f.Kinds) == 0 || len(f.Kinds) > maxKinds:
+		return nil, fmt.Errorf("it has %d kinds, not 1 to %d", len(f.Kinds), maxKinds)
 	}
 	m := &Model{digits: f.Digits}
 	for _, stored := range f.Kinds {

@@ -94,7 +94,7 @@ func (m *Model) lettered(letter sdk.Piece, seen color.RGBA) (string, error) {
 	if bare := m.index(EmptyName); bare >= 0 && bare <= at {
 		at++
 	}
-	if at >= MaxKinds {
+	if at >= maxKinds {
 		return "", errPaletteFull
 	}
 	for len(m.kinds) <= at {

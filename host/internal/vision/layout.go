@@ -61,6 +61,14 @@ func (l Layout) Near(other Layout) bool {
 	return l.Region.In(other.Region.Inset(-slack)) && other.Region.In(l.Region.Inset(-slack))
 }
 
+// Clip cuts the region back to a picture, if it sticks out by no more than slack pixels.
+func (l Layout) Clip(picture image.Rectangle, slack int) Layout {
+	if l.Region.In(picture.Inset(-slack)) {
+		l.Region = l.Region.Intersect(picture)
+	}
+	return l
+}
+
 // at counts in half cells.
 func (l Layout) at(x, y int) image.Point {
 	along := func(halves, length, cells int) int {

@@ -47,7 +47,7 @@ func Learn(pictures []*image.RGBA, layout Layout, looks sdk.Looks, typed []Swatc
 	e := m.classifier(board.Cols, board.Rows, board.Pitch)
 	groups := e.Discover(&board, upTo(len(board.Cells)))
 	found := e.Kinds(&board, groups)
-	most := MaxKinds
+	most := maxKinds
 	if looks.MaxKinds > 0 {
 		most = min(looks.MaxKinds, most)
 	}
@@ -159,8 +159,8 @@ func upTo(n int) []int {
 }
 
 func checkPalette(palette []Swatch) error {
-	if len(palette) > MaxKinds {
-		return &sdk.Error{Key: "palette", Message: fmt.Sprintf("%d kinds are too many; the most is %d", len(palette), MaxKinds)}
+	if len(palette) > maxKinds {
+		return &sdk.Error{Key: "palette", Message: fmt.Sprintf("%d kinds are too many; the most is %d", len(palette), maxKinds)}
 	}
 	for i, swatch := range palette {
 		if err := checkName(swatch.Name); err != nil {

@@ -40,7 +40,8 @@ func (r *Reader) followLight() {
 	// The measure can be misled, so a new gain must prove itself.
 	confidence := r.confidence()
 	r.light.gain, r.light.locked = gain, true
-	if r.nameCells(true); r.confidence() < confidence-mostGainLoss*float32(len(r.verdicts)) {
+	r.nameCells(true)
+	if r.confidence() < confidence-mostGainLoss*float32(len(r.verdicts)) {
 		r.light.gain, r.light.refused = before, gain
 		r.nameCells(true)
 	}

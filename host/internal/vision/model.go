@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// MaxKinds is the most entries of a palette: one for each capital letter.
-	MaxKinds = 26
+	// maxKinds is the most entries of a palette: one for each capital letter.
+	maxKinds = 26
 	// maxLearnt bounds the untaught looks of one kind, and those of no kind.
 	maxLearnt = 24
 	// maxLooks bounds all the looks of a model.
@@ -179,7 +179,7 @@ func (m *Model) Adopt(n Cluster) (*Model, error) {
 	return out, nil
 }
 
-var errPaletteFull = &sdk.Error{Message: fmt.Sprintf("a palette has at most %d kinds", MaxKinds), Hint: "merge kinds that are the same piece"}
+var errPaletteFull = &sdk.Error{Message: fmt.Sprintf("a palette has at most %d kinds", maxKinds), Hint: "merge kinds that are the same piece"}
 
 // keep adds looks to the kind that has the swatch's name, or to a new one. It changes the model.
 func (m *Model) keep(swatch Swatch, looks ...patch.Look) error {
@@ -190,7 +190,7 @@ func (m *Model) keep(swatch Swatch, looks ...patch.Look) error {
 	if err := m.checkFree(swatch.Name); err != nil {
 		return err
 	}
-	if len(m.kinds) == MaxKinds {
+	if len(m.kinds) == maxKinds {
 		return errPaletteFull
 	}
 	swatch.Color = m.freeColor(swatch.Color)

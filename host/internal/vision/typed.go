@@ -24,7 +24,8 @@ func (r *Reader) meetTypedColors() {
 	cells := r.unnamed(patch.Strange)
 	if len(cells) > 0 && slices.ContainsFunc(r.model.kinds, kind.wanting) && len(r.unnamed(patch.Displaced)) == 0 && 2*named > n {
 		model := r.model.clone()
-		if groups := r.classifier.Discover(&r.lit, cells); r.enrolTyped(model, groups) > 0 {
+		enrolled := r.enrolTyped(model, r.classifier.Discover(&r.lit, cells))
+		if enrolled > 0 {
 			r.use(model)
 		}
 	}
@@ -41,8 +42,9 @@ func (r *Reader) startAfresh(named int) {
 	}
 	free := slices.DeleteFunc(upTo(len(r.verdicts)), func(i int) bool { return r.verdicts[i].Piece == sdk.Wall || r.verdicts[i].Doubt == Fixed })
 	groups := model.classifier(r.lit.Cols, r.lit.Rows, r.lit.Pitch).Discover(&r.lit, free)
+	enrolled := r.enrolTyped(model, groups)
 	// One colour that happens to fit does not make a board.
-	if enrolled := r.enrolTyped(model, groups); !r.empty && enrolled < min(len(r.kinds), 2) {
+	if !r.empty && enrolled < min(len(r.kinds), 2) {
 		return
 	}
 	before, surveyed := r.model, r.surveyed
@@ -56,7 +58,7 @@ func (r *Reader) startAfresh(named int) {
 // enrolTyped returns how many kinds got their looks. A rare piece must fit its colour closely,
 // or a special piece would stand in for a kind that is not on the board.
 func (r *Reader) enrolTyped(model *Model, groups []patch.Group) int {
-	groups = groups[:min(len(groups), MaxKinds)]
+	groups = groups[:min(len(groups), maxKinds)]
 	return len(groups) - len(model.enrol(groups, func(g int) float64 {
 		if n := len(groups[g].Cells); r.empty || n > fewCells || 3*n*len(r.kinds) >= len(r.verdicts) {
 			return hue.Rough

@@ -59,7 +59,8 @@ func findLines(picture *image.RGBA) (lines []line) {
 			break
 		}
 		if l.fits(size) && !slices.ContainsFunc(lines, l.crosses) {
-			if l = l.centred(l.characters(picture)); l.fits(size) {
+			l = l.centred(l.characters(picture))
+			if l.fits(size) {
 				lines = append(lines, l)
 			}
 		}

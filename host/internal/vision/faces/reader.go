@@ -69,7 +69,8 @@ func (r *Reader) Read(picture *image.RGBA, layout vision.Layout) vision.Reading 
 	r.frame, r.previous = r.previous, r.frame
 	tiles := r.sample(picture, layout)
 	for i := range n {
-		if reading.Changed[i] = fresh || differ(&r.frame.Cells[i], &r.previous.Cells[i]); reading.Changed[i] {
+		reading.Changed[i] = fresh || differ(&r.frame.Cells[i], &r.previous.Cells[i])
+		if reading.Changed[i] {
 			reading.Motion += 1 / float64(n)
 		}
 	}

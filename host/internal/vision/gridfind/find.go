@@ -97,7 +97,7 @@ func Place(picture *image.RGBA, grid sdk.Grid, looks sdk.Looks) (layout vision.L
 	most := leastAgreement
 	for _, b := range tiled.Find(picture, looks, vision.Layout{}) {
 		if placed, agreement := b.Place(grid); agreement > most && !b.Cut {
-			layout, most, ok = pullIn(placed, picture.Rect), agreement, true
+			layout, most, ok = clip(placed, picture.Rect), agreement, true
 		}
 	}
 	return layout, ok
@@ -107,7 +107,7 @@ func Place(picture *image.RGBA, grid sdk.Grid, looks sdk.Looks) (layout vision.L
 func search(picture *image.RGBA, looks sdk.Looks, rough vision.Layout) (boards []Candidate) {
 	if looks.Faces {
 		for _, b := range seamed.Find(picture, looks) {
-			layout := pullIn(b.Layout, picture.Rect)
+			layout := clip(b.Layout, picture.Rect)
 			boards = append(boards, Candidate{Layout: layout, Score: b.Score, Cut: b.Cut, Sure: layout.Region})
 		}
 		return boards
@@ -119,17 +119,14 @@ func search(picture *image.RGBA, looks sdk.Looks, rough vision.Layout) (boards [
 		return boards
 	}
 	for _, b := range tiled.Find(picture, looks, rough) {
-		boards = append(boards, Candidate{Layout: pullIn(b.Layout, picture.Rect), Score: b.Score, Cut: b.Cut, Doubtful: b.Doubtful, Sure: b.Sure})
+		boards = append(boards, Candidate{Layout: clip(b.Layout, picture.Rect), Score: b.Score, Cut: b.Cut, Doubtful: b.Doubtful, Sure: b.Sure})
 	}
 	return boards
 }
 
-// pullIn cuts a layout back to the picture, if it sticks out by no more than a measuring error.
-func pullIn(layout vision.Layout, picture image.Rectangle) vision.Layout {
-	if layout.Region.In(picture.Inset(-1 - layout.Region.Dx()/layout.Cols/4)) {
-		layout.Region = layout.Region.Intersect(picture)
-	}
-	return layout
+// clip cuts a layout back to the picture, if it sticks out by no more than a measuring error.
+func clip(layout vision.Layout, picture image.Rectangle) vision.Layout {
+	return layout.Clip(picture, 1+layout.Region.Dx()/layout.Cols/4)
 }
 
 // best keeps the best of the boards in each place.

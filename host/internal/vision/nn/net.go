@@ -10,8 +10,8 @@ import (
 	"math"
 )
 
-// Rectify is the share of a negative value that the rectifier takes off.
-const Rectify = 0.95
+// rectify is the share of a negative value that the rectifier takes off.
+const rectify = 0.95
 
 // A Conv describes one layer.
 type Conv struct {

@@ -54,7 +54,7 @@ func (n *Net) NewPass(batch, width, height int) *Pass {
 func (l Layer) product(in, out *Tensor) gemm.Product {
 	pixels := out.Batch * out.Width * out.Height
 	p := gemm.Product{
-		A: in.Data, B: l.Weights, C: out.Data, Bias: l.Bias, Width: l.Out, Rectify: Rectify,
+		A: in.Data, B: l.Weights, C: out.Data, Bias: l.Bias, Width: l.Out, Rectify: rectify,
 		ARows: make([]int32, 0, pixels), CRows: make([]int32, 0, pixels),
 	}
 	for row := range out.Batch * out.Height {

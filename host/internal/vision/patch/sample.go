@@ -144,27 +144,6 @@ func (p *Pixels) Amplify(from *Pixels, gain Gain) {
 	}
 }
 
-// Zoom returns the cell enlarged about its middle, or shrunk with its rim repeated.
-func (p *Pixels) Zoom(factor float64) Pixels {
-	var out Pixels
-	source := func(offset float64) (int, float64) {
-		at := min(max((offset/factor+0.5)*Side-0.5, 0), Side-1.001)
-		return int(at), at - math.Floor(at)
-	}
-	for i := range out {
-		ox, oy := Offset(i)
-		x, fx := source(ox)
-		y, fy := source(oy)
-		at := y*Side + x
-		for c := range 3 {
-			top := float64(p[at][c])*(1-fx) + float64(p[at+1][c])*fx
-			bottom := float64(p[at+Side][c])*(1-fx) + float64(p[at+Side+1][c])*fx
-			out[i][c] = uint8(top*(1-fy) + bottom*fy + 0.5)
-		}
-	}
-	return out
-}
-
 // Median returns the bin-by-bin median of some cells, which drops whatever only a few of them show.
 func Median(cells []Pixels, which []int) Pixels {
 	var out Pixels

@@ -171,12 +171,16 @@ func (e *Classifier) Name(board *patch.Board, i int) patch.Verdict {
 func (e *Classifier) match(unframed bool) patch.Verdict {
 	kind, best, second := patch.Unnamed, -1.0, -1.0
 	for _, l := range e.looks {
-		fit := l.fit(&e.mark)
-		if unframed {
+		var fit float64
+		switch {
+		case !unframed:
+			fit = l.fit(&e.mark)
+		case l.solid():
+			continue
+		default:
 			fit = 1 - l.core.penGap(&e.mark)
 		}
 		switch {
-		case unframed && l.solid():
 		case fit > best:
 			if l.kind != kind {
 				second = best

@@ -14,8 +14,8 @@ func (e *Classifier) hasLines() bool { return span(e.usualRange.Mid[:]) > flatSp
 // Color returns the colour of the bare board.
 func (e *Classifier) Color() color.RGBA { return patch.MedianTone(e.usualRange.Mid[:]).RGBA() }
 
-// Lift returns cell i as it would look on a typical part of the board, as looks are kept.
-func (e *Classifier) Lift(board *patch.Board, i int) patch.Pixels {
+// lift returns cell i as it would look on a typical part of the board, as looks are kept.
+func (e *Classifier) lift(board *patch.Board, i int) patch.Pixels {
 	out, own := board.Cells[i], i%len(e.ground)
 	e.mark.set(&out, e.ground[own])
 	if e.mark.solid() {
@@ -38,8 +38,9 @@ func (e *Classifier) Discover(board *patch.Board, cells []int) []patch.Group {
 	var lifted []patch.Pixels
 	var looks []*look
 	for _, i := range cells {
-		if e.mark.set(&board.Cells[i], e.ground[i%len(e.ground)]); e.mark.pieceLike() {
-			p := e.Lift(board, i)
+		e.mark.set(&board.Cells[i], e.ground[i%len(e.ground)])
+		if e.mark.pieceLike() {
+			p := e.lift(board, i)
 			at, lifted, looks = append(at, i), append(lifted, p), append(looks, e.newLook(&p, 0))
 		}
 	}

@@ -16,7 +16,6 @@ const (
 	Sparkling
 	Selected
 	Hinted
-	Effects
 )
 
 // Animate gives a cell a random effect, with the swelling and bobbing that go with it.

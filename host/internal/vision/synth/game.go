@@ -26,15 +26,15 @@ func NewGame(d sketch.Dice, width, margin float64) Game {
 	var plan Plan
 	if d.Chance(0.72) && min(cols, rows) > 4 {
 		plan = Plan{Walls: d.From(0, 5), Blockers: pick(d, 0, 1, 2, 4, 7, 10), Covers: pick(d, 0, 0, 1, 2, 5), Unders: pick(d, 0, 0, 2, 4, 8)}
-		if theme.ShowsGaps() || theme.floor.margin+theme.floor.border > 0.08 {
+		if theme.floor.marksCells() || theme.floor.margin+theme.floor.border > 0.08 {
 			plan.Gaps = pick(d, 0, 0, 0, 0, 1, 1)
 		}
 	}
 	level := NewLevel(d, cols, rows, plan)
-	if plan.Gaps > 0 && !theme.ShowsGaps() { // bare floor that does not show its cells says nothing of the board's size
+	if plan.Gaps > 0 && !theme.floor.marksCells() { // bare floor that does not show its cells says nothing of the board's size
 		level.fillEdges()
 	}
-	if theme.ShowsGaps() && plan == (Plan{}) && d.Chance(0.12) { // a board that is not filled up again
+	if theme.floor.marksCells() && plan == (Plan{}) && d.Chance(0.12) { // a board that is not filled up again
 		for x := range cols {
 			for y := range min(d.From(1, 4), rows-2) {
 				level.Cells[y*cols+x].Piece = sdk.Unknown

@@ -38,7 +38,7 @@ func (s *Screen) drawPanels(level Level) {
 		gap := pick(d, d.Between(0.12, 0.5), d.Between(0.2, 1.8))
 		for d.Chance(0.6-0.1*float64(side%2)) && gap < 3 {
 			depth := pick(d, d.Between(0.2, 0.7), d.Between(0.9, 1.4), d.Between(0.9, 1.4), d.Between(1.4, 2.4), 4)
-			s.DrawPanel(s.stage, strip(d.Between(-2.5, along*0.3), along-d.Between(-2.5, along*0.3), gap, gap+depth))
+			s.drawPanel(s.stage, strip(d.Between(-2.5, along*0.3), along-d.Between(-2.5, along*0.3), gap, gap+depth))
 			gap += depth + d.Between(0, 0.5)
 		}
 		if d.Chance(0.3) {
@@ -105,8 +105,8 @@ func (s *Screen) drawPlate(c sketch.Canvas, area image.Rectangle, paint sketch.P
 	}
 }
 
-// DrawPanel draws a plate with icons, words or buttons on it, as a game's pop-up or status bar has.
-func (s *Screen) DrawPanel(c sketch.Canvas, area image.Rectangle) {
+// drawPanel draws a plate with icons, words or buttons on it, as a game's pop-up or status bar has.
+func (s *Screen) drawPanel(c sketch.Canvas, area image.Rectangle) {
 	d := s.dice
 	paint := pick(d, d.Colour(), vivid(d), s.Theme.floor.paint, sketch.White.Lit(-d.Between(0, 0.1)), sketch.Black.Lit(d.Between(0, 0.2)))
 	if d.Chance(0.9) {
@@ -139,7 +139,7 @@ func (s *Screen) DrawCover(c sketch.Canvas, area image.Rectangle) {
 	c.Fill(area, pick(d, d.Colour(), d.Colour(), sketch.White.Lit(-d.Between(0, 0.1)), sketch.Black))
 	switch d.IntN(5) {
 	case 0, 2:
-		s.DrawPanel(c, area)
+		s.drawPanel(c, area)
 	case 1, 3:
 		d.Clutter(c, area)
 	}

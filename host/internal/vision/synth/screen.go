@@ -46,9 +46,6 @@ func (s *Screen) place(col, row int) place {
 	return place{s.Left + (float64(col)+0.5)*s.Width, s.Top + (float64(row)+0.5)*s.Height, s.Width, s.Height}
 }
 
-// ShowsGaps reports whether an empty cell at the board's edge can be told from a wall.
-func (t *Theme) ShowsGaps() bool { return t.floor.marksCells() }
-
 // Draw returns a picture of a deal of the screen's level.
 func (s *Screen) Draw(level Level) sketch.Canvas {
 	c := s.stage.Clone()

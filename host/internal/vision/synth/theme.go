@@ -29,8 +29,6 @@ const (
 type Theme struct {
 	// Paints are the main colours of the kinds 'A', 'B' and so on.
 	Paints []sketch.Paint
-	// Alike says that 'A' and 'B' differ only in shape, or only in lightness.
-	Alike bool
 	// Filled says that the pieces hide their floor.
 	Filled bool
 
@@ -51,9 +49,10 @@ type spriteKey struct {
 // NewTheme returns art with so many kinds, up to 12, for cells of about pitch pixels.
 func NewTheme(d sketch.Dice, kinds int, pitch float64) *Theme {
 	m := pick(d, gems, gems, gems, gems, marbles, marbles, marbles, tokens, tokens, fruit, fruit, fruit, tiles, tiles, cards)
-	t := &Theme{Alike: d.Chance(0.2), Filled: m == tiles || m == cards, floor: newFloor(d), size: min(pitch, 100), sprites: map[spriteKey]*sprite{}}
+	alike := d.Chance(0.2)
+	t := &Theme{Filled: m == tiles || m == cards, floor: newFloor(d), size: min(pitch, 100), sprites: map[spriteKey]*sprite{}}
 	t.Paints = newPaints(d, kinds, t.floor.paint)
-	t.kinds = newKinds(d, m, t.Paints, t.Alike)
+	t.kinds = newKinds(d, m, t.Paints, alike)
 	for i, kind := range t.kinds {
 		t.Paints[i] = kind.paint
 	}
@@ -100,7 +99,8 @@ func (t *Theme) sprite(key spriteKey) *sprite {
 	if s != nil {
 		return s
 	}
-	switch s = newSprite(t.size); {
+	s = newSprite(t.size)
+	switch {
 	case !IsKind(key.piece):
 		t.art[key](s)
 	case key.mark == 0:

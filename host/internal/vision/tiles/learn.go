@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision/nets"
 	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
@@ -36,8 +37,9 @@ func (c *Classifier) Discover(board *patch.Board, cells []int) (groups []patch.G
 	slices.SortStableFunc(sets, bySize)
 	sets = join(sets, likeness)
 	slices.SortStableFunc(sets, bySize)
+	sites := sync.OnceValue(func() []nets.Site { return Sites(board) })
 	for _, s := range sets {
-		if s.chance(nets.Empty) < 0.5 || fills(board, s.cells()) {
+		if s.chance(nets.Empty) < 0.5 || areFlatTiles(sites(), s.cells()) {
 			looks := s.looks(board)
 			groups = append(groups, patch.Group{Cells: s.cells(), Looks: looks, Color: Colour(&looks[0])})
 		}
@@ -45,14 +47,13 @@ func (c *Classifier) Discover(board *patch.Board, cells []int) (groups []patch.G
 	return groups
 }
 
-// fills reports whether cells that seem empty are flat tiles, by the surveyor's word.
-func fills(board *patch.Board, set []int) bool {
-	sites := Sites(board)
+// areFlatTiles reports whether the surveyor takes cells that seem empty for pieces.
+func areFlatTiles(sites []nets.Site, cells []int) bool {
 	var pieces float32
-	for _, i := range set {
+	for _, i := range cells {
 		pieces += sites[i].Chance[nets.Piece]
 	}
-	return 2*pieces > float32(len(set))
+	return 2*pieces > float32(len(cells))
 }
 
 // looks returns the median of the cells that have the set's commonest floor, and then of those on

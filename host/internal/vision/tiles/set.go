@@ -58,14 +58,8 @@ func (s set) odds(other set, compare func(a, b *nets.Features) float32) (mean fl
 	return mean
 }
 
-// gaps returns the usual gap between a cell of one set and a cell of another, or of the same, that
-// lie on one floor. ok is false if none do.
-func (s set) gaps(other set) (gap float64, ok bool) {
-	gaps := s.allGaps(other)
-	return patch.Quantile(gaps, 0.5), len(gaps) > 0
-}
-
-func (s set) allGaps(other set) (gaps []float64) {
+// gaps returns the margins between cells of one set and cells of another, or of the same, that lie on one floor.
+func (s set) gaps(other set) (gaps []float64) {
 	for _, a := range s[:min(len(s), 2*witnesses)] {
 		for _, b := range other[:min(len(other), 2*witnesses)] {
 			if a.cell != b.cell && a.sameFloor(b.core) {
@@ -98,28 +92,22 @@ func (s set) apart(other set, usual int) bool {
 	if min(len(s), len(other)) < leastApartCells || min(s.chance(nets.Ordinary), other.chance(nets.Ordinary)) < 0.5 {
 		return false
 	}
-	between, ok := s.gaps(other)
-	ours, _ := s.gaps(s)
-	theirs, _ := other.gaps(other)
+	gaps := s.gaps(other)
+	between, within := patch.Quantile(gaps, 0.5), max(patch.Quantile(s.gaps(s), 0.5), patch.Quantile(other.gaps(other), 0.5))
 	twoKinds := surprise(len(s)+len(other), usual) - surprise(len(s), usual) - surprise(len(other), usual)
 	switch {
-	case !ok || between < apartRatio*max(ours, theirs):
+	case len(gaps) == 0 || between < apartRatio*within:
 		return false
 	case !s[0].otherHue(other[0].core) && (s.before(other) || other.before(s)) && between < clearMargin: // as in uneven light
 		return false
 	case (s.mayBeHint() || other.mayBeHint()) && between < mostHintMargin, s.shines(other), other.shines(s):
 		return false
 	case between < 1:
-		return between > leastApartMargin && twoKinds > twoKindsLead && s.stepsTo(other, between)
+		// Light that changes across the board also parts a kind, but by degrees, or into cells that seldom share a floor.
+		abrupt := len(gaps) >= len(s)+len(other) && patch.Quantile(gaps, 0.25) > between/2
+		return between > leastApartMargin && twoKinds > twoKindsLead && abrupt
 	}
 	return between > clearMargin || s[0].otherHue(other[0].core) || twoKinds > -2*between
-}
-
-// stepsTo reports whether many pairs of cells show the usual gap between two sets. Light that changes
-// across the board also parts a kind, but by degrees, or into cells that seldom share a floor.
-func (s set) stepsTo(other set, usual float64) bool {
-	gaps := s.allGaps(other)
-	return len(gaps) >= len(s)+len(other) && patch.Quantile(gaps, 0.25) > usual/2
 }
 
 // before reports whether a set lies wholly to the left of another, or wholly above it, as two kinds seldom do.

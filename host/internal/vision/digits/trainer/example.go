@@ -92,7 +92,8 @@ func crop(d sketch.Dice, all image.Rectangle, y, size float64) image.Rectangle {
 	if d.Chance(0.5) {
 		r.Min.Y, r.Max.Y = int(y-reach()), int(y+reach())+1
 	}
-	if r = r.Intersect(all); r.Empty() {
+	r = r.Intersect(all)
+	if r.Empty() {
 		return all
 	}
 	return r

@@ -87,8 +87,8 @@ func (s Spot) shape(size float64, p sketch.Paint, distance func(x, y float64) fl
 	s.Stamp(s.X, s.Y, size, 1.2, func(x, y float64) (sketch.Paint, float64) { return p, sketch.Inside(distance(x, y), size) })
 }
 
-// Pennant draws a cloth on a pole, which much resembles a 1 or a 4.
-func (s Spot) Pennant(d sketch.Dice) {
+// pennant draws a cloth on a pole, which much resembles a 1 or a 4.
+func (s Spot) pennant(d sketch.Dice) {
 	size, side, lean := max(s.Pitch*d.Between(0.14, 0.42), 3.2), math.Copysign(1, d.Between(-1, 1)), 0.0
 	cloth, pole := s.ink(d), s.ink(d)
 	at, length, drop, taper := d.Between(-0.6, 0), d.Between(0.75, 1.3), d.Between(0.38, 0.6), min(d.Between(-0.5, 3), 1)
@@ -116,8 +116,8 @@ func (s Spot) Pennant(d sketch.Dice) {
 	})
 }
 
-// Burr draws a ball, often with spikes and a highlight.
-func (s Spot) Burr(d sketch.Dice) {
+// burr draws a ball, often with spikes and a highlight.
+func (s Spot) burr(d sketch.Dice) {
 	size, ink := max(s.Pitch*d.Between(0.14, 0.47), 3.2), s.ink(d)
 	ball, spikes, thick := d.Between(0.55, 0.9), float64(d.From(2, 6)), d.Between(-0.05, 0.16)
 	s.shape(size, ink, func(x, y float64) float64 {
@@ -129,8 +129,8 @@ func (s Spot) Burr(d sketch.Dice) {
 	}
 }
 
-// Cross strikes the cell out.
-func (s Spot) Cross(d sketch.Dice) {
+// cross strikes the cell out.
+func (s Spot) cross(d sketch.Dice) {
 	thick := d.Between(0.08, 0.25)
 	s.shape(s.Pitch*d.Between(0.25, 0.45), s.ink(d), func(x, y float64) float64 {
 		return max(math.Abs(math.Abs(x)-math.Abs(y))*0.7-thick, math.Abs(x)-1, math.Abs(y)-1)
@@ -142,14 +142,14 @@ func (s Spot) Picture(d sketch.Dice, face *lettering.Face) {
 	const ring = 4 // of sketch.Shapes: it would be a 0
 	switch n := d.IntN(20); {
 	case n < 8:
-		s.Pennant(d)
+		s.pennant(d)
 	case n < 13:
-		s.Burr(d)
+		s.burr(d)
 	case n < 15 && !face.DigitsOnly:
 		const signs = "???!*XFMP@#"
 		s.Write(d, face, string(signs[d.IntN(len(signs))]), s.Height(d))
 	case n < 16:
-		s.Cross(d)
+		s.cross(d)
 	default:
 		radius, scatter := d.Between(0.2, 0.48), 0.0
 		for range d.From(1, 5) {
@@ -159,6 +159,6 @@ func (s Spot) Picture(d sketch.Dice, face *lettering.Face) {
 		}
 	}
 	if d.Chance(0.06) {
-		s.Cross(d)
+		s.cross(d)
 	}
 }

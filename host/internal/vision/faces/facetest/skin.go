@@ -35,7 +35,8 @@ func Paint(d sketch.Dice) sketch.Paint {
 func NewTile(d sketch.Dice, pitch float64) Tile {
 	t := Tile{Face: Paint(d), Gap: max(d.Between(0, 0.13)*math.Sqrt(d.Float64()), 0.5/pitch), Lopsided: d.Chance(0.3)}
 	for t.Seam = t.Face; t.Seam.Gap(t.Face) < 75; {
-		if t.Seam = t.Face.Lit(d.Between(-0.8, 0.9)); d.Chance(0.3) {
+		t.Seam = t.Face.Lit(d.Between(-0.8, 0.9))
+		if d.Chance(0.3) {
 			t.Seam = Paint(d)
 		}
 	}

@@ -31,9 +31,7 @@ func Find(picture *image.RGBA, looks sdk.Looks, rough vision.Layout) []Board {
 	if min(picture.Rect.Dx(), picture.Rect.Dy()) < 2*octavePitch {
 		return nil
 	}
-	if looks.MaxSide == 0 {
-		looks.MaxSide = sdk.MaxSide
-	}
+	looks.MaxSide = cmp.Or(looks.MaxSide, sdk.MaxSide)
 	f := newField(picture)
 	seeds := f.seeds()
 	if size := rough.Region.Size(); rough.Complete() && min(size.X/rough.Cols, size.Y/rough.Rows) >= octavePitch/2 {
@@ -45,7 +43,8 @@ func Find(picture *image.RGBA, looks sdk.Looks, rough vision.Layout) []Board {
 	}
 	boards := f.search(seeds, looks)
 	for i, b := range boards {
-		boards[i].Region = pullIn(b.Region.Add(picture.Rect.Min), picture.Rect, b.Region.Dx()/b.Cols/8)
+		b.Region = b.Region.Add(picture.Rect.Min)
+		boards[i].Layout = b.Clip(picture.Rect, b.Region.Dx()/b.Cols/8)
 	}
 	return boards
 }
@@ -88,14 +87,6 @@ func (f *field) search(seeds []seed, looks sdk.Looks) (boards []Board) {
 	}
 	slices.SortStableFunc(boards, func(a, b Board) int { return cmp.Compare(b.Score, a.Score) })
 	return boards
-}
-
-// pullIn cuts a region back to the picture, if it sticks out by no more than a measuring error.
-func pullIn(region, picture image.Rectangle, slack int) image.Rectangle {
-	if region.In(picture.Inset(-slack)) {
-		return region.Intersect(picture)
-	}
-	return region
 }
 
 // isPieceOf reports whether c is no more than one cell of a board, whose facets repeat.

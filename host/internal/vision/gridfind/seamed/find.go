@@ -87,10 +87,12 @@ func follow(picture *image.RGBA, e *edges, area image.Rectangle, pitch float64, 
 			l.axes[dir] = e.profile(area, dir).refine(a.pitch)
 		}
 		start, before := l.cellAt(middle), cells.Size()
-		if cells = image.Rect(-1, -1, 2, 2).Add(start); l.seams(cells) < 1 {
+		cells = image.Rect(-1, -1, 2, 2).Add(start)
+		if l.seams(cells) < 1 {
 			return Board{}, false
 		}
-		if cells = l.grow(cells, cells.Inset(-reach)); cells.Size() == before || reach > 2*most {
+		cells = l.grow(cells, cells.Inset(-reach))
+		if cells.Size() == before || reach > 2*most {
 			break
 		}
 		area = l.region(cells).Inset(-int(pitch / 4))

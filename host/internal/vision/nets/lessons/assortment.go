@@ -110,7 +110,8 @@ func setMoving(d sketch.Dice, level synth.Level) []bool {
 		move(i, 0, by, 0)
 		move(i+level.Cols, 0, -by, 0)
 	}
-	if i = d.IntN(len(moving)); !moving[i] {
+	i = d.IntN(len(moving))
+	if !moving[i] {
 		move(i, 0, 0, -d.Between(0.38, 0.7))
 	}
 	return moving

@@ -59,7 +59,8 @@ func newSurveyExample(d sketch.Dice) surveyExample {
 			g.Box(-9, -9, line(cols), 99), g.Box(-9, -9, 99, line(rows)), g.Box(cols-line(cols), -9, 99, 99), g.Box(-9, rows-line(rows), 99, 99),
 		}[d.IntN(4)]
 	}
-	if cover = cover.Intersect(g.Picture.Rect); min(cover.Dx(), cover.Dy()) > 4 {
+	cover = cover.Intersect(g.Picture.Rect)
+	if min(cover.Dx(), cover.Dy()) > 4 {
 		g.DrawCover(g.Picture, cover)
 	}
 	e := surveyExample{cols: g.Level.Cols, rows: g.Level.Rows, start: [2]float64{g.Left, g.Top}, pitch: [2]float64{g.Width, g.Height}}

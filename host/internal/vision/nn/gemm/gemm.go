@@ -4,8 +4,8 @@ package gemm
 
 import "slices"
 
-// Lanes is what the width of a product must be a multiple of.
-const Lanes = 16
+// lanes is what the width of a product must be a multiple of.
+const lanes = 16
 
 // tileRows is how many rows a kernel works on at once.
 const tileRows = 6
@@ -27,7 +27,7 @@ type Product struct {
 	Rectify float32
 }
 
-// A tile is a kernel's share of a product: tileRows rows of Lanes columns. The assembly knows its layout.
+// A tile is a kernel's share of a product: tileRows rows of lanes columns. The assembly knows its layout.
 type tile struct {
 	a, start, c [tileRows]*float32
 	b           *float32
@@ -48,7 +48,7 @@ func (p *Product) Run() {
 	}
 	reach := slices.Max(p.ACols)
 	_ = p.B[len(p.ACols)*p.Width-1]
-	var spare [Lanes]float32
+	var spare [lanes]float32
 	t := tile{cols: &p.ACols[0], depth: len(p.ACols), stride: 4 * p.Width, slope: 1 - p.Rectify}
 	for first := 0; first < len(p.ARows); first += tileRows {
 		rows := min(tileRows, len(p.ARows)-first)
@@ -56,13 +56,13 @@ func (p *Product) Run() {
 			row := p.ARows[first+min(i, rows-1)]
 			t.a[i], t.start[i], t.c[i] = &p.A[row : row+reach+1][0], &spare[0], &spare[0]
 		}
-		for j := 0; j < p.Width; j += Lanes {
+		for j := 0; j < p.Width; j += lanes {
 			t.b = &p.B[j]
 			for i, row := range p.CRows[first : first+rows] {
-				t.c[i] = &p.C[int(row)+j:][:Lanes][0]
+				t.c[i] = &p.C[int(row)+j:][:lanes][0]
 				t.start[i] = t.c[i]
 				if p.Bias != nil {
-					t.start[i] = &p.Bias[j:][:Lanes][0]
+					t.start[i] = &p.Bias[j:][:lanes][0]
 				}
 			}
 			kernel(&t)

@@ -18,7 +18,7 @@ func noise(random *rand.Rand, n int) []float32 {
 func TestBothKernelsFollowTheDefinition(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 0))
 	for round := range 60 {
-		rows, depth, width := 1+random.IntN(20), 1+random.IntN(30), Lanes*(1+random.IntN(3))
+		rows, depth, width := 1+random.IntN(20), 1+random.IntN(30), lanes*(1+random.IntN(3))
 		p := Product{
 			A: noise(random, rows*depth), B: noise(random, depth*width), C: noise(random, rows*(width+3)),
 			ARows: Steps(rows, 1), ACols: Steps(depth, rows), CRows: Steps(rows, width+3), Width: width,
