@@ -26,7 +26,7 @@ func Label(model *Model, palette []Swatch, picture *image.RGBA, layout Layout, t
 	if err := layout.check(picture); err != nil {
 		return nil, err
 	}
-	m := model.under(palette)
+	m := model.withPalette(palette)
 	var board patch.Board
 	board.Sample(picture, layout.Region, layout.Cols, layout.Rows)
 	lessons, err := lessonsOf(truth, m.bare == nil)
@@ -40,13 +40,13 @@ func Label(model *Model, palette []Swatch, picture *image.RGBA, layout Layout, t
 		case lesson.Piece == sdk.Empty && m.bare != nil:
 			lessons[n].Kind, lessons[n].Piece = EmptyName, 0
 		case isLetter(lesson.Piece):
-			if lessons[n].Kind, err = m.lettered(lesson.Piece, tiles.Colour(cell)); err != nil {
+			if lessons[n].Kind, err = m.kindOfLetter(lesson.Piece, tiles.Colour(cell)); err != nil {
 				return nil, err
 			}
 			lessons[n].Piece = 0
 		}
 	}
-	return m.teach(picture, layout, m.needed(picture, layout, lessons))
+	return m.teach(picture, layout, m.withoutKnownScenery(picture, layout, lessons))
 }
 
 func lessonsOf(truth sdk.Position, layered bool) (lessons []Lesson, err error) {
@@ -84,9 +84,9 @@ func (l Lesson) clutter() (n int) {
 	return n
 }
 
-// lettered returns the name of the kind that a letter stands for. It adds the kinds up to that
+// kindOfLetter returns the name of the kind that a letter stands for. It adds the kinds up to that
 // one, and names it by a colour if it had not been seen.
-func (m *Model) lettered(letter sdk.Piece, seen color.RGBA) (string, error) {
+func (m *Model) kindOfLetter(letter sdk.Piece, seen color.RGBA) (string, error) {
 	if letter > 'Z' {
 		return "", &sdk.Error{Message: fmt.Sprintf("%q is no kind", rune(letter)), Hint: "kinds are capital letters: A is the palette's first entry"}
 	}
@@ -110,9 +110,9 @@ func (m *Model) lettered(letter sdk.Piece, seen color.RGBA) (string, error) {
 	return m.kinds[at].Name, nil
 }
 
-// needed drops the lessons of walls and of the bare board that are read so already, since
+// withoutKnownScenery drops the lessons of walls and of the bare board that are read so already, since
 // scenery differs from level to level.
-func (m *Model) needed(picture *image.RGBA, layout Layout, lessons []Lesson) []Lesson {
+func (m *Model) withoutKnownScenery(picture *image.RGBA, layout Layout, lessons []Lesson) []Lesson {
 	reader, err := NewReader(m.Palette(), m)
 	if err != nil {
 		return lessons

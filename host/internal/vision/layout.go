@@ -1,28 +1,12 @@
-// Package vision turns pictures of a board into named cells. It knows no game and no display.
-//
-// [Learn] finds the kinds of piece in pictures of a board and returns a [Model], which can be
-// saved, corrected and extended. A [Reader] made from a palette, with or without a model, then
-// names the cells of each frame and says how sure it is. What it has not learnt it calls
-// unknown. Package gridfind finds the [Layout] that both need.
 package vision
 
 import (
 	"fmt"
 	"image"
-	"image/color"
 	"math"
 
 	"github.com/gridpilot/gridpilot/sdk"
 )
-
-// EmptyName is the name of the kind that stands for the bare board.
-const EmptyName = "empty"
-
-// A Swatch is one entry of a palette.
-type Swatch struct {
-	Name  string
-	Color color.RGBA
-}
 
 // A Layout says where the cells of a board are. For stones on line crossings, the region reaches
 // half a cell beyond the outer lines.

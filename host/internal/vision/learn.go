@@ -22,7 +22,7 @@ const maxCells = 4096
 //
 // Every typed swatch is in the result, first and unchanged, and has the looks of the kind that
 // its colour fits. With looks.Empty, the pictures should be an empty board and one with stones;
-// either alone will do, and kinds that they do not show are left to [Reader.Strangers].
+// either alone will do, and kinds that they do not show are left to [Reader.Candidates].
 func Learn(pictures []*image.RGBA, layout Layout, looks sdk.Looks, typed []Swatch) (*Model, error) {
 	if len(pictures) == 0 {
 		return nil, &sdk.Error{Message: "there is no picture to learn from"}
@@ -44,9 +44,9 @@ func Learn(pictures []*image.RGBA, layout Layout, looks sdk.Looks, typed []Swatc
 	if !ok {
 		return nil, noBoard("its cells do not repeat as those of a board do")
 	}
-	e := m.classifier(board.Cols, board.Rows, board.Pitch)
-	groups := e.Discover(&board, upTo(len(board.Cells)))
-	found := e.Kinds(&board, groups)
+	c := m.classifier(board.Cols, board.Rows, board.Pitch)
+	groups := c.Discover(&board, upTo(len(board.Cells)))
+	found := c.Kinds(&board, groups)
 	most := maxKinds
 	if looks.MaxKinds > 0 {
 		most = min(looks.MaxKinds, most)
@@ -54,7 +54,7 @@ func Learn(pictures []*image.RGBA, layout Layout, looks sdk.Looks, typed []Swatc
 	for _, swatch := range typed {
 		m.kinds = append(m.kinds, kind{Swatch: swatch})
 	}
-	if bare, isBare := e.(stoneClassifier); isBare {
+	if bare, isBare := c.(stoneClassifier); isBare {
 		if m.index(EmptyName) < 0 {
 			m.kinds = append(m.kinds, kind{Swatch: Swatch{EmptyName, bare.Color()}})
 		}
@@ -62,11 +62,11 @@ func Learn(pictures []*image.RGBA, layout Layout, looks sdk.Looks, typed []Swatc
 	} else if err := checkTiles(found, tiles.Sites(&board), looks.MinKinds, most); err != nil {
 		return nil, err
 	}
-	m.add(m.enrol(found, func(int) float64 { return hue.Rough }), most)
+	m.addKinds(m.assignGroups(found, func(int) float64 { return hue.Rough }), most)
 	// A typed colour vouches for a piece that is too rare to count as a kind by itself.
-	m.enrol(without(groups, found), func(int) float64 { return hue.Close })
+	m.assignGroups(without(groups, found), func(int) float64 { return hue.Close })
 	if m.bare == nil {
-		if err := m.noteFixtures(pictures[0], layout); err != nil {
+		if err := m.learnFixtures(pictures[0], layout); err != nil {
 			return nil, err
 		}
 	}
@@ -111,8 +111,8 @@ func checkTiles(found []patch.Group, sites []nets.Site, least, most int) error {
 	return nil
 }
 
-// add makes kinds of the groups, up to a total of most, and names them.
-func (m *Model) add(groups []patch.Group, most int) {
+// addKinds makes kinds of the groups, up to a total of most, and names them.
+func (m *Model) addKinds(groups []patch.Group, most int) {
 	groups = slices.Clone(groups[:max(min(len(groups), most-len(m.kinds)), 0)])
 	slices.SortStableFunc(groups, func(a, b patch.Group) int { return hue.Compare(a.Color, b.Color) })
 	colors := make([]color.RGBA, len(groups))
@@ -124,9 +124,9 @@ func (m *Model) add(groups []patch.Group, most int) {
 	}
 }
 
-// noteFixtures reads the first picture back. Its gaps are remembered, so that they do not pass for
+// learnFixtures reads the first picture back. Its gaps are remembered, so that they do not pass for
 // holes that are about to be filled, and so are things that recur, lest they pass for a burst.
-func (m *Model) noteFixtures(picture *image.RGBA, layout Layout) error {
+func (m *Model) learnFixtures(picture *image.RGBA, layout Layout) error {
 	reader, err := NewReader(m.Palette(), m)
 	if err != nil {
 		return err
@@ -156,19 +156,4 @@ func upTo(n int) []int {
 		numbers[i] = i
 	}
 	return numbers
-}
-
-func checkPalette(palette []Swatch) error {
-	if len(palette) > maxKinds {
-		return &sdk.Error{Key: "palette", Message: fmt.Sprintf("%d kinds are too many; the most is %d", len(palette), maxKinds)}
-	}
-	for i, swatch := range palette {
-		if err := checkName(swatch.Name); err != nil {
-			return err
-		}
-		if slices.ContainsFunc(palette[:i], func(other Swatch) bool { return other.Name == swatch.Name }) {
-			return &sdk.Error{Key: "palette", Message: fmt.Sprintf("two kinds are named %q", swatch.Name)}
-		}
-	}
-	return nil
 }

@@ -6,45 +6,8 @@ import (
 	"slices"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
+	"github.com/gridpilot/gridpilot/host/internal/vision/stones"
 	"github.com/gridpilot/gridpilot/sdk"
-)
-
-// A Reading is what one frame shows. It shares no memory with the reader.
-type Reading struct {
-	// Grid has [sdk.Unknown] where a cell cannot be named.
-	Grid sdk.Grid
-	// Layers holds the marks that cells have beside their pieces.
-	Layers sdk.Layers
-	// Confidence runs from 0 for an unknown cell to 1, in the order of Grid.Pieces.
-	Confidence []float32
-	// Changed says which cells differ from the reader's previous frame by more than noise. All
-	// do in the first frame. A piece that glitters changes but keeps its name.
-	Changed []bool
-	// Motion is the share of cells that changed.
-	Motion float64
-	// Brightness is a sum over all cells. It shows a fade that is too slow to count as motion.
-	Brightness int
-	// Doubts says what each unknown cell seems to show. It is [Familiar] for any other that holds no kind.
-	Doubts []Doubt
-	// Renamed says that some cell was classified anew. Otherwise only Changed, Motion, Brightness and Dimmed
-	// can differ from the previous frame's.
-	Renamed bool
-	// Dimmed says that the whole board has suddenly become much darker.
-	Dimmed bool
-}
-
-// A Doubt says what an unknown cell seems to show.
-type Doubt = patch.Doubt
-
-// The doubts.
-const (
-	Strange   = patch.Strange   // something never learnt
-	Familiar  = patch.Familiar  // something known to be no kind
-	Tolerated = patch.Tolerated // something unnamed that has been seen at rest
-	Displaced = patch.Displaced // a known piece off its place
-	Blank     = patch.Blank     // nothing at all
-	Fixed     = patch.Fixed     // a blocker or a cover that was never taught
-	Obscured  = patch.Obscured  // something that lies over the board
 )
 
 // A Reader names the cells of one frame after another. It is for one goroutine.
@@ -87,7 +50,7 @@ func NewReader(palette []Swatch, model *Model) (*Reader, error) {
 	if model == nil {
 		model = &Model{}
 	}
-	r.given = model.under(palette)
+	r.given = model.withPalette(palette)
 	r.model, r.empty = r.given, model.bare != nil || !r.surveyed && r.given.index(EmptyName) >= 0
 	r.kinds = kindsOf(palette)
 	return r, nil
@@ -151,7 +114,7 @@ func (r *Reader) Read(picture *image.RGBA, layout Layout) Reading {
 	renamed := r.nameCells(resized)
 	if renamed {
 		r.followLight()
-		r.meetTypedColors()
+		r.learnTypedColors()
 	}
 	reading.Dimmed, reading.Renamed, r.renamed = r.light.dimmed, r.renamed, false
 	for i, v := range r.verdicts {
@@ -169,16 +132,6 @@ func (r *Reader) Read(picture *image.RGBA, layout Layout) Reading {
 		}
 	}
 	return reading
-}
-
-func (r *Reading) mark(layer sdk.Layer, cell int, mark sdk.Piece) {
-	if r.Layers == nil {
-		r.Layers = sdk.Layers{}
-	}
-	if r.Layers[layer].Cols == 0 {
-		r.Layers[layer] = sdk.NewGrid(r.Grid.Cols, r.Grid.Rows)
-	}
-	r.Layers[layer].Pieces[cell] = mark
 }
 
 func (r *Reader) resize(layout Layout) {
@@ -254,9 +207,9 @@ func (r *Reader) countNamed() (named, of int) {
 	return named, of
 }
 
-// Familiarise makes the last frame's unknown cells [Tolerated] by this reader, as suits the gaps and
+// TolerateUnknowns makes the last frame's unknown cells [Tolerated] by this reader, as suits the gaps and
 // oddities of a level. A board with a bare kind has no such cells.
-func (r *Reader) Familiarise() {
+func (r *Reader) TolerateUnknowns() {
 	r.tolerated = withLooks(r.tolerated, r.distinctLooks(sdk.Unknown, r.unnamed(Strange, Displaced, Obscured, Fixed))...)
 	r.tolerated = withLooks(r.tolerated, r.distinctLooks(sdk.Empty, r.unnamed(Blank))...)
 	r.use(r.model)
@@ -273,3 +226,16 @@ func (r *Reader) distinctLooks(piece sdk.Piece, cells []int) []patch.Look {
 	}
 	return patch.Looks(piece, distinct...)
 }
+
+// Knows reports whether a kind of piece has looks, and not just a typed colour.
+func (r *Reader) Knows(name string) bool {
+	return slices.ContainsFunc(r.model.kinds, func(k kind) bool { return k.Name == name && len(k.looks) > 0 })
+}
+
+// Learnt counts the kinds that have looks, and the bare board.
+func (r *Reader) Learnt() int {
+	return len(slices.DeleteFunc(slices.Clone(r.model.kinds), func(k kind) bool { return k.lacksLooks() || k.unseen }))
+}
+
+// PlainlyBare says which cells of the last frame show the bare board beyond doubt.
+func (r *Reader) PlainlyBare() []bool { return stones.PlainlyBare(&r.lit, r.verdicts) }

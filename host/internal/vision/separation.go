@@ -23,12 +23,12 @@ func (m *Model) Separation() Separation {
 	if m == nil {
 		return s
 	}
-	e := m.classifier(3, 3, usualPitch)
+	c := m.classifier(3, 3, usualPitch)
 	for i, a := range m.kinds {
 		for _, b := range m.kinds[:i] {
 			ours, theirs := a.plainLooks(), b.plainLooks()
 			for n := range len(ours) * len(theirs) {
-				margin := math.Round(10*e.Margin(&ours[n/len(theirs)], &theirs[n%len(theirs)])) / 10
+				margin := math.Round(10*c.Margin(&ours[n/len(theirs)], &theirs[n%len(theirs)])) / 10
 				if s.A == "" || margin < s.Margin {
 					s.A, s.B, s.Margin = b.Name, a.Name, margin
 				}

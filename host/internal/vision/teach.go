@@ -38,23 +38,23 @@ func (m *Model) Teach(picture *image.RGBA, layout Layout, lessons ...Lesson) (*M
 	return out, nil
 }
 
-// teach takes lessons, sparing the looks that are much like known ones unless their cells are then misread.
+// teach applies lessons, sparing the looks that are much like known ones unless their cells are then misread.
 func (m *Model) teach(picture *image.RGBA, layout Layout, lessons []Lesson) (*Model, error) {
-	out, err := m.take(picture, layout, lessons, usefulDistance)
+	out, err := m.apply(picture, layout, lessons, usefulDistance)
 	if err != nil || m.bare != nil {
 		return out, err
 	}
-	return out.take(picture, layout, out.misread(picture, layout, lessons), sameDistance)
+	return out.apply(picture, layout, out.misread(picture, layout, lessons), sameDistance)
 }
 
 // misread returns the lessons whose cells the model does not name as they say.
 func (m *Model) misread(picture *image.RGBA, layout Layout, lessons []Lesson) []Lesson {
 	var board patch.Board
 	board.Sample(picture, layout.Region, layout.Cols, layout.Rows)
-	judge, verdicts := m.classifier(layout.Cols, layout.Rows, board.Pitch), make([]patch.Verdict, len(board.Cells))
+	c, verdicts := m.classifier(layout.Cols, layout.Rows, board.Pitch), make([]patch.Verdict, len(board.Cells))
 	return slices.DeleteFunc(slices.Clone(lessons), func(l Lesson) bool {
 		at := l.Cell.Y*layout.Cols + l.Cell.X
-		judge.Name(&board, []int{at}, verdicts)
+		c.Name(&board, []int{at}, verdicts)
 		v := verdicts[at]
 		for i, layer := range patch.Layers {
 			if mark, said := l.Marks[layer]; said && mark != cmp.Or(v.Marks[i], sdk.Empty) {
@@ -65,23 +65,23 @@ func (m *Model) misread(picture *image.RGBA, layout Layout, lessons []Lesson) []
 	})
 }
 
-// take returns the model with the lessons' looks, less those within reach of one that says the same.
-func (m *Model) take(picture *image.RGBA, layout Layout, lessons []Lesson, reach float32) (*Model, error) {
+// apply returns the model with the lessons' looks, less those within reach of one that says the same.
+func (m *Model) apply(picture *image.RGBA, layout Layout, lessons []Lesson, reach float32) (*Model, error) {
 	if err := layout.check(picture); err != nil {
 		return nil, err
 	}
 	var board patch.Board
 	board.Sample(picture, layout.Region, layout.Cols, layout.Rows)
-	t := teacher{Model: m.clone(), board: &board, reach: reach, judge: m.classifier(layout.Cols, layout.Rows, board.Pitch)}
+	t := teacher{Model: m.clone(), board: &board, reach: reach, before: m.classifier(layout.Cols, layout.Rows, board.Pitch)}
 	for _, lesson := range lessons {
 		if !(sdk.Grid{Cols: layout.Cols, Rows: layout.Rows}).Contains(lesson.Cell) {
 			return nil, &sdk.Error{Message: fmt.Sprintf("the cell %v is not on a board of %d columns and %d rows", lesson.Cell, layout.Cols, layout.Rows)}
 		}
-		take := t.takeTile
+		apply := t.applyTile
 		if m.bare != nil {
-			take = t.takeStone
+			apply = t.applyStone
 		}
-		if err := take(lesson, lesson.Cell.Y*layout.Cols+lesson.Cell.X); err != nil {
+		if err := apply(lesson, lesson.Cell.Y*layout.Cols+lesson.Cell.X); err != nil {
 			return nil, err
 		}
 	}
@@ -96,11 +96,11 @@ type teacher struct {
 	*Model
 	board *patch.Board
 	reach float32
-	// judge sees as the model did before the first lesson.
-	judge classifier
+	// before sees as the model did before the first lesson.
+	before classifier
 }
 
-func (t *teacher) takeStone(lesson Lesson, at int) error {
+func (t *teacher) applyStone(lesson Lesson, at int) error {
 	if lesson.Kind == EmptyName {
 		t.bare = &patch.Board{Cols: t.board.Cols, Rows: t.board.Rows, Cells: slices.Clone(t.bareOfSize(t.board.Cols, t.board.Rows).Cells)}
 		t.bare.Cells[at] = t.board.Cells[at]
@@ -109,14 +109,14 @@ func (t *teacher) takeStone(lesson Lesson, at int) error {
 	if lesson.Kind == "" || len(lesson.Marks) > 0 {
 		return &sdk.Error{Message: "a cell of this game shows a kind or the bare board, and has no layers"}
 	}
-	groups := t.judge.Discover(t.board, []int{at})
+	groups := t.before.Discover(t.board, []int{at})
 	if len(groups) == 0 {
 		return errNoPiece(lesson.Cell)
 	}
 	t.forget(func(_ int, l *patch.Look) bool {
-		return t.judge.Margin(&l.Pixels, &groups[0].Looks[0]) < stoneTwinMargin
+		return t.before.Margin(&l.Pixels, &groups[0].Looks[0]) < stoneTwinMargin
 	})
-	return t.keep(Swatch{lesson.Kind, groups[0].Color}, patch.Looks(0, groups[0].Looks...)...)
+	return t.addLooks(Swatch{lesson.Kind, groups[0].Color}, patch.Looks(0, groups[0].Looks...)...)
 }
 
 func errNoPiece(cell sdk.Cell) error {
@@ -139,7 +139,7 @@ func (l Lesson) look(cell patch.Pixels) (patch.Look, error) {
 	return look, checkLabel(look.Piece, look.Marks)
 }
 
-func (t *teacher) takeTile(lesson Lesson, at int) error {
+func (t *teacher) applyTile(lesson Lesson, at int) error {
 	look, err := lesson.look(t.board.Cells[at])
 	if err != nil {
 		return err
@@ -158,7 +158,7 @@ func (t *teacher) takeTile(lesson Lesson, at int) error {
 		known = known || same && l.Marks == look.Marks && distance < t.reach && l.RimDistance(&look.Pixels) < 2*t.reach
 		// What was only learnt gives way to any look like it, and what was taught to its twin.
 		if names && !same && (kind >= 0 || l.Piece != 0) && (distance < twinDistance/2 || !l.Taught()) {
-			return t.judge.Margin(&l.Pixels, &look.Pixels) < twinMargin
+			return t.before.Margin(&l.Pixels, &look.Pixels) < twinMargin
 		}
 		return distance < twinDistance/2 && l.RimDistance(&look.Pixels) < twinDistance && contradicts(l.Marks, look.Marks)
 	})
@@ -166,16 +166,16 @@ func (t *teacher) takeTile(lesson Lesson, at int) error {
 	case known:
 	case lesson.Kind == "":
 		t.others = withLooks(t.others, look)
-	case t.shapeless(at):
+	case t.isEmpty(at):
 		return errNoPiece(lesson.Cell)
 	default:
-		return t.keep(Swatch{lesson.Kind, tiles.Colour(&look.Pixels)}, look)
+		return t.addLooks(Swatch{lesson.Kind, tiles.Colour(&look.Pixels)}, look)
 	}
 	return nil
 }
 
-// shapeless reports whether a cell holds nothing.
-func (t *teacher) shapeless(at int) bool { return len(t.judge.Discover(t.board, []int{at})) == 0 }
+// isEmpty reports whether a cell holds nothing.
+func (t *teacher) isEmpty(at int) bool { return len(t.before.Discover(t.board, []int{at})) == 0 }
 
 func contradicts(a, b patch.Marks) bool {
 	for layer := range a {

@@ -9,12 +9,12 @@ import (
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-// meetTypedColors finds the looks of the kinds that came with only a colour. What it takes from
+// learnTypedColors finds the looks of the kinds that came with only a colour. What it takes from
 // one frame may be wrong, if that frame was in motion or showed something else; so whenever much
 // is unknown it starts afresh, and keeps whichever names more.
-func (r *Reader) meetTypedColors() {
+func (r *Reader) learnTypedColors() {
 	named, n := r.countNamed()
-	if named == n && r.surveyed || r.surveyed && !r.guessed && !slices.ContainsFunc(r.given.kinds, kind.wanting) {
+	if named == n && r.surveyed || r.surveyed && !r.guessed && !slices.ContainsFunc(r.given.kinds, kind.lacksLooks) {
 		return
 	}
 	if !r.surveyed || r.guessed && 4*named < 3*n {
@@ -22,10 +22,10 @@ func (r *Reader) meetTypedColors() {
 		return
 	}
 	cells := r.unnamed(patch.Strange)
-	if len(cells) > 0 && slices.ContainsFunc(r.model.kinds, kind.wanting) && len(r.unnamed(patch.Displaced)) == 0 && 2*named > n {
+	if len(cells) > 0 && slices.ContainsFunc(r.model.kinds, kind.lacksLooks) && len(r.unnamed(patch.Displaced)) == 0 && 2*named > n {
 		model := r.model.clone()
-		enrolled := r.enrolTyped(model, r.classifier.Discover(&r.lit, cells))
-		if enrolled > 0 {
+		assigned := r.assignTyped(model, r.classifier.Discover(&r.lit, cells))
+		if assigned > 0 {
 			r.use(model)
 		}
 	}
@@ -42,9 +42,9 @@ func (r *Reader) startAfresh(named int) {
 	}
 	free := slices.DeleteFunc(upTo(len(r.verdicts)), func(i int) bool { return r.verdicts[i].Piece == sdk.Wall || r.verdicts[i].Doubt == Fixed })
 	groups := model.classifier(r.lit.Cols, r.lit.Rows, r.lit.Pitch).Discover(&r.lit, free)
-	enrolled := r.enrolTyped(model, groups)
+	assigned := r.assignTyped(model, groups)
 	// One colour that happens to fit does not make a board.
-	if !r.empty && enrolled < min(len(r.kinds), 2) {
+	if !r.empty && assigned < min(len(r.kinds), 2) {
 		return
 	}
 	before, surveyed := r.model, r.surveyed
@@ -55,11 +55,11 @@ func (r *Reader) startAfresh(named int) {
 	}
 }
 
-// enrolTyped returns how many kinds got their looks. A rare piece must fit its colour closely,
+// assignTyped returns how many kinds got their looks. A rare piece must fit its colour closely,
 // or a special piece would stand in for a kind that is not on the board.
-func (r *Reader) enrolTyped(model *Model, groups []patch.Group) int {
+func (r *Reader) assignTyped(model *Model, groups []patch.Group) int {
 	groups = groups[:min(len(groups), maxKinds)]
-	return len(groups) - len(model.enrol(groups, func(g int) float64 {
+	return len(groups) - len(model.assignGroups(groups, func(g int) float64 {
 		if n := len(groups[g].Cells); r.empty || n > fewCells || 3*n*len(r.kinds) >= len(r.verdicts) {
 			return hue.Rough
 		}

@@ -44,10 +44,10 @@ func (r *Reader) Novel() (Novelty, bool) {
 	if r.faces != nil || r.last.Dimmed || r.last.Hidden && (!r.rules.Dealt || 2*r.last.Odd() > len(r.last.Grid.Pieces)) {
 		return Novelty{}, false
 	}
-	clusters := r.Strangers()
+	clusters := r.Candidates()
 	if r.rules.Marks {
 		// Of two new looks, the one more like a known kind is likely that kind under a mark.
-		slices.SortStableFunc(clusters, func(a, b vision.Cluster) int { return cmp.Compare(r.Strangeness(b), r.Strangeness(a)) })
+		slices.SortStableFunc(clusters, func(a, b vision.Cluster) int { return cmp.Compare(r.GapToKinds(b), r.GapToKinds(a)) })
 		for _, c := range clusters {
 			if kind, ok := r.unmarked(c); ok {
 				c.Swatch = kind

@@ -43,7 +43,7 @@ type reading struct {
 // fitsText reports whether the characters do stand on the line that they were read on.
 func (r reading) fitsText() bool { return r.near(r.centred(r.chars)) }
 
-// Read is [Font.Read].
+// Read returns what [Font.Read] would for that font, which may be nil.
 func (r *Reader) Read(font *Font, picture *image.RGBA, region image.Rectangle) (sdk.Readout, bool) {
 	if region.Empty() || !region.In(picture.Rect) {
 		return sdk.Readout{}, false

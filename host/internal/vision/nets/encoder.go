@@ -60,8 +60,8 @@ var encoderNet = trained("encoder", EncoderShape)
 // which a net this small can tell which way stripes run.
 const encoderInputs = 5
 
-// PutDetailed makes a cell one picture of the encoder's input.
-func PutDetailed(input *nn.Tensor, picture int, cell *patch.Pixels) {
+// FillEncoder makes a cell one picture of the encoder's input.
+func FillEncoder(input *nn.Tensor, picture int, cell *patch.Pixels) {
 	const scale = 1.0 / 80
 	light := func(bin *[3]uint8) int32 { return int32(bin[0]) + int32(bin[1]) + int32(bin[2]) }
 	var above [patch.Side]int32
@@ -128,7 +128,7 @@ func (e *Encoder) Encode(cells ...*patch.Pixels) []Features {
 	for first := 0; first < len(cells); first += batch {
 		some := cells[first:min(first+batch, len(cells))]
 		for n, cell := range some {
-			PutDetailed(e.pass.Input(), n, cell)
+			FillEncoder(e.pass.Input(), n, cell)
 		}
 		out := e.pass.Run(len(some))
 		for n := range some {

@@ -9,16 +9,17 @@ import (
 // Reach is how many cells around one bear on what the surveyor says of it.
 const Reach = 3
 
-// Examine is [Surveyor.Survey] with second thoughts. It takes about four times as long, and errs less.
+// Examine is [Surveyor.Survey] checked against the mirror image and against like cells.
+// It takes about four times as long, and errs less.
 func (s *Surveyor) Examine(board *patch.Board) []Site {
-	sites := s.reconsider(board, s.Survey(board))
+	sites := s.withMirror(board, s.Survey(board))
 	s.corroborate(board, sites)
 	return sites
 }
 
-// reconsider returns the sites of a survey averaged with those of the board's mirror image, in
+// withMirror returns the sites of a survey averaged with those of the board's mirror image, in
 // other colours.
-func (s *Surveyor) reconsider(board *patch.Board, sites []Site) []Site {
+func (s *Surveyor) withMirror(board *patch.Board, sites []Site) []Site {
 	mirrored := func(i, width int) int { return i + width - 1 - 2*(i%width) }
 	other := patch.Board{Cols: board.Cols, Rows: board.Rows, Cells: make([]patch.Pixels, len(sites))}
 	for i := range other.Cells {

@@ -4,7 +4,7 @@
 //   - a [Surveyor] says of each cell of a lattice whether it is on the board, and what sort of thing it holds;
 //   - an [Encoder] turns a cell into [Features], which tell whether two cells show the same.
 //
-// None knows any real game: package lessons trains them on the screens of package synth.
+// None knows any real game: package jobs trains them on the screens of package synth.
 package nets
 
 import (

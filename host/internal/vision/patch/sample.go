@@ -19,9 +19,6 @@ const (
 	maxTaps = 5
 )
 
-// Pixels is a cell as it was seen: the mean red, green and blue of each bin, in reading order.
-type Pixels [Bins][3]uint8
-
 // A Board holds the cells of one picture in reading order.
 type Board struct {
 	Cols, Rows int
@@ -102,71 +99,16 @@ func (b *Board) sumAcross(binRow, taps int) {
 	}
 }
 
-// Offset returns where a bin lies from the middle of its cell, in cells.
-func Offset(bin int) (x, y float64) {
-	return (float64(bin%Side)+0.5)/Side - 0.5, (float64(bin/Side)+0.5)/Side - 0.5
-}
-
-// Differs reports whether two sightings of a cell differ by more than noise does.
-func (p *Pixels) Differs(q *Pixels) bool {
-	if *p == *q {
-		return false
-	}
-	const noise, enough = 20, 150 // summed over the channels of a bin, and over the bins
-	total := 0
-	for i := range p {
-		d := abs(int(p[i][0])-int(q[i][0])) + abs(int(p[i][1])-int(q[i][1])) + abs(int(p[i][2])-int(q[i][2]))
-		total += max(d-noise, 0)
-		if total > enough {
-			return true
-		}
-	}
-	return false
-}
-
-// A Gain multiplies red, green and blue.
-type Gain [3]float64
-
-// Neutral is the gain that changes nothing.
-var Neutral = Gain{1, 1, 1}
-
-// Amplify sets p to from under a gain.
-func (p *Pixels) Amplify(from *Pixels, gain Gain) {
-	if gain == Neutral {
-		*p = *from
-		return
-	}
-	for c, g := range gain {
-		factor := int(g * 256)
-		for i := range p {
-			p[i][c] = uint8(min((int(from[i][c])*factor+128)>>8, 255))
-		}
-	}
-}
-
-// Median returns the bin-by-bin median of some cells, which drops whatever only a few of them show.
-func Median(cells []Pixels, which []int) Pixels {
-	var out Pixels
-	if len(which) < 3 {
-		return cells[which[0]]
-	}
-	for i := range out {
-		var counts [3][256]uint16
-		lowest := [3]uint8{255, 255, 255}
-		for _, cell := range which {
-			for c, value := range cells[cell][i] {
-				counts[c][value]++
-				lowest[c] = min(lowest[c], value)
-			}
-		}
-		for c, value := range lowest {
-			for seen := int(counts[c][value]); 2*seen < len(which); seen += int(counts[c][value]) {
-				value++
-			}
-			out[i][c] = value
+// Window returns what lies in a cell's place when that is moved by some bins, less than a cell.
+// Beyond the board, its edge is repeated.
+func (b *Board) Window(cell int, by image.Point) (out Pixels) {
+	left, top := cell%b.Cols*Side+by.X, cell/b.Cols*Side+by.Y
+	for y := range Side {
+		row := min(max(top+y, 0), b.Rows*Side-1)
+		for x := range Side {
+			col := min(max(left+x, 0), b.Cols*Side-1)
+			out[y*Side+x] = b.Cells[row/Side*b.Cols+col/Side][row%Side*Side+col%Side]
 		}
 	}
 	return out
 }
-
-func abs(v int) int { return max(v, -v) }

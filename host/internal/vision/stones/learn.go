@@ -9,21 +9,21 @@ import (
 )
 
 // hasLines reports whether anything marks out the cells.
-func (e *Classifier) hasLines() bool { return span(e.usualRange.Mid[:]) > flatSpan }
+func (c *Classifier) hasLines() bool { return span(c.usualRange.Mid[:]) > flatSpan }
 
 // Color returns the colour of the bare board.
-func (e *Classifier) Color() color.RGBA { return patch.MedianTone(e.usualRange.Mid[:]).RGBA() }
+func (c *Classifier) Color() color.RGBA { return patch.MedianTone(c.usualRange.Mid[:]).RGBA() }
 
 // lift returns cell i as it would look on a typical part of the board, as looks are kept.
-func (e *Classifier) lift(board *patch.Board, i int) patch.Pixels {
-	out, own := board.Cells[i], i%len(e.ground)
-	e.mark.set(&out, e.ground[own])
-	if e.mark.solid() {
+func (c *Classifier) lift(board *patch.Board, i int) patch.Pixels {
+	out, own := board.Cells[i], i%len(c.ground)
+	c.mark.set(&out, c.ground[own])
+	if c.mark.solid() {
 		return out
 	}
 	for bin := range out {
-		for c := range 3 {
-			out[bin][c] = uint8(min(max(int(out[bin][c])+int(e.usual[bin][c])-int(e.bare.Cells[own][bin][c]), 0), 255))
+		for channel := range 3 {
+			out[bin][channel] = uint8(min(max(int(out[bin][channel])+int(c.usual[bin][channel])-int(c.bare.Cells[own][bin][channel]), 0), 255))
 		}
 	}
 	return out
@@ -33,15 +33,15 @@ func (e *Classifier) lift(board *patch.Board, i int) patch.Pixels {
 const maxLooks = 6
 
 // Discover sorts the cells that hold a piece into groups that look alike, the largest first.
-func (e *Classifier) Discover(board *patch.Board, cells []int) []patch.Group {
+func (c *Classifier) Discover(board *patch.Board, cells []int) []patch.Group {
 	var at []int
 	var lifted []patch.Pixels
 	var looks []*look
 	for _, i := range cells {
-		e.mark.set(&board.Cells[i], e.ground[i%len(e.ground)])
-		if e.mark.pieceLike() {
-			p := e.lift(board, i)
-			at, lifted, looks = append(at, i), append(lifted, p), append(looks, e.newLook(&p, 0))
+		c.mark.set(&board.Cells[i], c.ground[i%len(c.ground)])
+		if c.mark.pieceLike() {
+			p := c.lift(board, i)
+			at, lifted, looks = append(at, i), append(lifted, p), append(looks, c.newLook(&p, 0))
 		}
 	}
 	var groups []patch.Group
@@ -51,7 +51,7 @@ func (e *Classifier) Discover(board *patch.Board, cells []int) []patch.Group {
 			g.Cells = append(g.Cells, at[member])
 		}
 		median := patch.Median(lifted, set)
-		if l := e.newLook(&median, 0); l.solid() {
+		if l := c.newLook(&median, 0); l.solid() {
 			g.Looks, g.Color = []patch.Pixels{median}, l.tone.RGBA()
 		} else {
 			g.Looks, g.Color = penLooks(set, lifted, looks)
@@ -78,11 +78,11 @@ func penLooks(set []int, lifted []patch.Pixels, looks []*look) (shapes []patch.P
 
 // Kinds returns those of a whole board's groups that are kinds of their own. The others are a
 // piece under a last-move mark.
-func (e *Classifier) Kinds(groups []patch.Group) []patch.Group {
+func (c *Classifier) Kinds(groups []patch.Group) []patch.Group {
 	var kinds []patch.Group
 	for _, g := range groups {
-		l := e.newLook(&g.Looks[0], 0)
-		if len(g.Cells) > 1 || !slices.ContainsFunc(kinds, func(k patch.Group) bool { return e.newLook(&k.Looks[0], 0).fit(&l.mark) > 0 }) {
+		l := c.newLook(&g.Looks[0], 0)
+		if len(g.Cells) > 1 || !slices.ContainsFunc(kinds, func(k patch.Group) bool { return c.newLook(&k.Looks[0], 0).fit(&l.mark) > 0 }) {
 			kinds = append(kinds, g)
 		}
 	}

@@ -22,19 +22,19 @@ type survey struct {
 // it. ok is false if the cells are too unlike each other for a board.
 func Survey(board *patch.Board) (bare *patch.Board, ok bool) {
 	bare = Stretch(board, board.Cols, board.Rows)
-	e, n := New(bare, nil, board.Pitch), len(bare.Cells)
+	c, n := New(bare, nil, board.Pitch), len(bare.Cells)
 	s := survey{cols: board.Cols, rows: board.Rows, pitch: board.Pitch, plain: bare.Cells, seen: make([]patch.Pixels, n), taken: make([]bool, n)}
 	var strongest int32
 	for i := range n {
 		least := math.Inf(1)
 		for at := i; at < len(board.Cells); at += n {
-			m := &e.mark
-			m.set(&board.Cells[at], e.ground[i])
+			m := &c.mark
+			m.set(&board.Cells[at], c.ground[i])
 			if m.pieceLike() {
 				strongest = max(strongest, m.peak)
 			}
 			if m.excess() < least {
-				least, s.seen[i], s.taken[i] = m.excess(), board.Cells[at], m.pieceLike() && !m.spills(e.ground[i])
+				least, s.seen[i], s.taken[i] = m.excess(), board.Cells[at], m.pieceLike() && !m.spills(c.ground[i])
 			}
 		}
 	}
@@ -52,11 +52,11 @@ func Survey(board *patch.Board) (bare *patch.Board, ok bool) {
 			grounds[i] = s.seen[i]
 		}
 		// A cell that hardly differs from its fellows is stored as they are, which keeps the file small.
-		if !within(&grounds[i], e.ground[i]) {
+		if !within(&grounds[i], c.ground[i]) {
 			bare.Cells[i] = grounds[i]
 		}
 	}
-	return bare, 2*pieces < n && e.hasLines()
+	return bare, 2*pieces < n && c.hasLines()
 }
 
 // sort judges every cell by its peers, and sets grounds to how those along the grain say it looks

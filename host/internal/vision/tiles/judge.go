@@ -9,32 +9,33 @@ import (
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-// A contest keeps the look that fits best, and the odds of the best that shows something else.
-type contest struct {
+// A ranking keeps the look that fits best, and the odds of the best that shows something else.
+type ranking struct {
 	best        *look
 	odds, rival float32
 }
 
-func newContest() contest { return contest{odds: -math.MaxFloat32, rival: -math.MaxFloat32} }
+func newRanking() ranking { return ranking{odds: -math.MaxFloat32, rival: -math.MaxFloat32} }
 
-func (c *contest) enter(l *look, odds float32) {
-	rivals := c.best != nil && l.rivals(c.best)
+func (r *ranking) add(l *look, odds float32) {
+	rivals := r.best != nil && l.rivals(r.best)
 	switch {
-	case odds > c.odds:
+	case odds > r.odds:
 		if rivals {
-			c.rival = c.odds
+			r.rival = r.odds
 		}
-		c.best, c.odds = l, odds
+		r.best, r.odds = l, odds
 	case rivals:
-		c.rival = max(c.rival, odds)
+		r.rival = max(r.rival, odds)
 	}
 }
 
-func (c *contest) won() bool { return c.odds > 0 && c.odds-c.rival > leastLead }
+// decisive reports whether the best look likely fits, and is clearly ahead.
+func (r *ranking) decisive() bool { return r.odds > 0 && r.odds-r.rival > leastLead }
 
-// identify holds the contest for a cell's piece, and notes each look's bonus.
-func (c *Classifier) identify(cell *patch.Pixels, f *nets.Features, middle core) contest {
-	piece := newContest()
+// identify ranks the looks by how well they fit a cell's piece, and notes each look's bonus.
+func (c *Classifier) identify(cell *patch.Pixels, f *nets.Features, middle core) ranking {
+	piece := newRanking()
 	for _, l := range c.looks {
 		odds := f.Odds(&l.features, nets.SamePiece)
 		switch {
@@ -49,7 +50,7 @@ func (c *Classifier) identify(cell *patch.Pixels, f *nets.Features, middle core)
 			l.bonus = bonus(cell.Distance(&l.Pixels))
 		}
 		if l.kind >= 0 || l.Piece != 0 {
-			piece.enter(l, odds+l.bonus)
+			piece.add(l, odds+l.bonus)
 		}
 	}
 	return piece
@@ -59,7 +60,7 @@ func (c *Classifier) judge(cell *patch.Pixels, f *nets.Features) patch.Verdict {
 	middle := coreOf(cell)
 	piece := c.identify(cell, f, middle)
 	var own *look
-	if piece.won() {
+	if piece.decisive() {
 		own = piece.best
 	}
 	v := patch.Verdict{Kind: patch.Unnamed, Thing: f.Chance(nets.Empty)+f.Chance(nets.Scenery) < mostBare}
@@ -70,14 +71,14 @@ func (c *Classifier) judge(cell *patch.Pixels, f *nets.Features) patch.Verdict {
 	if own == nil && v.Thing && (disguised || v.Marks[patch.Cover] != 0 && piece.odds > -doubtful/2) {
 		piece = c.byColour(f, piece)
 	}
-	if f.Chance(nets.Decorated) > 0.5 && piece.won() && piece.odds < certain && c.sharesHue(piece.best) {
+	if f.Chance(nets.Decorated) > 0.5 && piece.decisive() && piece.odds < certain && c.sharesHue(piece.best) {
 		piece.rival = piece.odds // the mark may hide the shape or the shade that tells the two apart
 	}
 	switch {
-	case f.Chance(nets.Displaced) > 0.5 && (piece.odds < certain || !piece.won()):
+	case f.Chance(nets.Displaced) > 0.5 && (piece.odds < certain || !piece.decisive()):
 		return patch.Verdict{Kind: patch.Unnamed, Doubt: patch.Displaced, Thing: f.Chance(nets.Displaced) > surelyDisplaced}
-	case !piece.won() || c.hidden(f, middle, piece.best, v.Marks):
-		v.Doubt = strangeness(f)
+	case !piece.decisive() || c.hidden(f, middle, piece.best, v.Marks):
+		v.Doubt = doubtOf(f)
 	case piece.best.Piece == sdk.Unknown:
 		v.Doubt = patch.Tolerated
 		if f.Chance(nets.Empty) > 0.5 {
@@ -98,8 +99,8 @@ func (c *Classifier) judge(cell *patch.Pixels, f *nets.Features) patch.Verdict {
 	return v
 }
 
-// strangeness says what a cell seems to be that is like nothing known.
-func strangeness(f *nets.Features) patch.Doubt {
+// doubtOf says what a cell seems to be that is like nothing known.
+func doubtOf(f *nets.Features) patch.Doubt {
 	switch {
 	case f.Chance(nets.Empty) > 0.5:
 		return patch.Blank
@@ -133,14 +134,14 @@ func bonus(distance float32) float32 { return twinBonus * max(1-distance/twinRea
 
 // byColour finds the kind of a cell that has a known mark, but that the mark has changed too much
 // to be sure of its piece. Its colour then counts as well.
-func (c *Classifier) byColour(f *nets.Features, piece contest) contest {
+func (c *Classifier) byColour(f *nets.Features, piece ranking) ranking {
 	if piece.best != nil && piece.best.kind < 0 && piece.odds > -doubtful {
 		return piece // more like a covered blocker
 	}
-	colour := newContest()
+	colour := newRanking()
 	for _, l := range c.looks {
 		if l.kind >= 0 {
-			colour.enter(l, f.Odds(&l.features, nets.SameColour)+max(f.Odds(&l.features, nets.SamePiece), -certain)/2+certain/2)
+			colour.add(l, f.Odds(&l.features, nets.SameColour)+max(f.Odds(&l.features, nets.SamePiece), -certain)/2+certain/2)
 		}
 	}
 	return colour

@@ -62,7 +62,7 @@ func (s set) looks(board *patch.Board) (looks []patch.Pixels) {
 	const most = 4
 	for len(s) > 0 && len(looks) < most {
 		var floor set
-		for _, one := range s[:min(len(s), witnesses)] {
+		for _, one := range s[:min(len(s), mostCompared)] {
 			same := slices.DeleteFunc(slices.Clone(s), func(other sample) bool {
 				return one.corners.Minus(other.corners).Size() > coreGap || one.gap(other.core) > coreGap
 			})
@@ -101,7 +101,7 @@ func (c *Classifier) Kinds(board *patch.Board, groups []patch.Group) (kinds []pa
 		covered := slices.ContainsFunc(free, func(other set) bool {
 			return other.freedom(sites) > s.freedom(sites)+coverFreedom && s.odds(other, aspect(nets.SameColour)) > -doubtful
 		})
-		least := needed(len(s), usual)
+		least := leastDealt(len(s), usual)
 		if covered || s.freedom(sites) < 0.5 {
 			least = max(least, likelyDealt)
 		}
@@ -117,8 +117,8 @@ func aspect(which nets.Aspect) func(a, b *nets.Features) float32 {
 	return func(a, b *nets.Features) float32 { return a.Odds(b, which) }
 }
 
-// needed returns the log-odds of being dealt from which n cells are a kind, where others have usual.
-func needed(n, usual int) float64 {
+// leastDealt returns the log-odds of being dealt from which n cells are a kind, where others have usual.
+func leastDealt(n, usual int) float64 {
 	switch {
 	case n < 2 || n == 2 && 3*n < usual:
 		return math.Inf(1)
@@ -128,15 +128,4 @@ func needed(n, usual int) float64 {
 		return fewDealt + surprise(n, usual)*2/3
 	}
 	return 0
-}
-
-// usualSize is the size of the set that a middling cell is in, among those of more than one.
-func usualSize(sets []set) int {
-	var sizes []int
-	for _, s := range sets {
-		if len(s) > 1 {
-			sizes = append(sizes, slices.Repeat([]int{len(s)}, len(s))...)
-		}
-	}
-	return patch.Quantile(sizes, usualQuantile)
 }

@@ -16,11 +16,11 @@ func (c *Classifier) Dealt(board *patch.Board, sites []nets.Site, cells []int) f
 	for _, site := range sites {
 		all += site.OnBoard()
 	}
-	s := c.samples(board, cells[:min(len(cells), 2*witnesses)])
+	s := c.samples(board, cells[:min(len(cells), 2*mostCompared)])
 	odds := func(chance float64) float64 { return max(min(math.Log(chance/(1-chance+1e-4)), mostSeen), -mostSeen) }
 	free, flat := s.freedom(sites), float64(s.chance(nets.Scenery)+s.chance(nets.Empty)) // as a plain tile is by itself
 	seen := odds(float64(s.chance(nets.Ordinary)+s.chance(nets.Decorated))+flat*free*free) + odds(free)
-	if s.bringsItsFloor(board, sites) {
+	if s.hasOwnFloor(board, sites) {
 		seen -= ownFloorPenalty
 	}
 	return seen - min(max(placed(board, cells, min(float64(len(cells))/all, mostShare)), -scatterPerCell*float64(len(cells))), mostPlaced)
@@ -34,9 +34,9 @@ func (s set) freedom(sites []nets.Site) (mean float64) {
 	return mean
 }
 
-// bringsItsFloor reports whether every cell of a set has a floor unlike the one that most pieces
+// hasOwnFloor reports whether every cell of a set has a floor unlike the one that most pieces
 // share. That is then no floor but a tile, as blockers have. A large piece only tints its corners.
-func (s set) bringsItsFloor(board *patch.Board, sites []nets.Site) bool {
+func (s set) hasOwnFloor(board *patch.Board, sites []nets.Site) bool {
 	var floors []patch.Tone
 	for i, site := range sites {
 		if site.Chance[nets.Piece] > 0.5 && len(floors) < patch.Bins {

@@ -56,8 +56,8 @@ const (
 	restGap = 0.5
 	// twinMargin is the most that two cells differ by if they surely show the same.
 	twinMargin = 0.7
-	// witnesses is how many cells of a set another is compared with.
-	witnesses = 8
+	// Two sets are compared by up to mostCompared cells of each.
+	mostCompared = 8
 	// sameCore is the log-odds that two sets gain by having the very same colour, as two kinds seldom do.
 	sameCore = 1
 	// Sets of leastApartCells may be two kinds if the margin between them is apartRatio times that within.

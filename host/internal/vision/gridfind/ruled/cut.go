@@ -95,19 +95,3 @@ func (f *field) hasMargin(r ruling, s side, from, to float64) bool {
 	}
 	return false
 }
-
-// colourAlong returns the usual colour between the lines, so many cells past a side.
-func (f *field) colourAlong(l lattice, s side, depth float64) colour {
-	colours := make([]colour, l[1-s.dir].cells)
-	for i := range colours {
-		colours[i] = f.colourPast(l, s, depth, float64(i)+0.5)
-	}
-	return medianColour(colours)
-}
-
-// colourPast returns the colour so many cells past a side, and so many along it.
-func (f *field) colourPast(l lattice, s side, depth, along float64) colour {
-	var at [2]float64
-	at[s.dir], at[1-s.dir] = l.past(s, depth), l[1-s.dir].at(along)
-	return f.colourAt(at[across], at[down])
-}

@@ -95,18 +95,6 @@ func (p profile) at(position float64) float64 {
 	return p.values[i] + (p.values[i+1]-p.values[i])*(position-float64(i))
 }
 
-// A colour is red, green and blue.
-type colour [3]float64
-
-func (f *field) colourAt(x, y float64) colour {
-	c := f.picture.RGBAAt(min(max(int(x), 0), f.size[across]-1), min(max(int(y), 0), f.size[down]-1))
-	return colour{float64(c.R), float64(c.G), float64(c.B)}
-}
-
-func (c colour) gap(d colour) float64 {
-	return math.Abs(c[0]-d[0]) + math.Abs(c[1]-d[1]) + math.Abs(c[2]-d[2])
-}
-
 // correlation is Pearson's, and zero where either series is flat.
 func correlation(a, b []float64) float64 {
 	var sumA, sumB, aa, bb, ab float64

@@ -2,7 +2,6 @@ package ruled
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
 )
@@ -131,42 +130,4 @@ func (f *field) goOn(r ruling, s side, stretches ...float64) (inner, outer int) 
 		}
 	}
 	return inner, outer
-}
-
-// onLines shifts the boundaries of the cells onto the ruled lines. ok is false if something else
-// in a cell is nearly as strong, as where the true cells are a half or a third of the size.
-func (f *field) onLines(l lattice, dir int) (_ lattice, ok bool) {
-	const bins = 96
-	a := l[dir]
-	folded := f.band(l, dir).smooth(1).fold(a, make([]float64, bins))
-	half := int(math.Ceil(bins * lineHalfWidth(a.pitch) / a.pitch))
-	floor := patch.Quantile(slices.Clone(folded), floorQuantile)
-	masses := make([]float64, bins)
-	for bin := range masses {
-		for d := -half; d <= half; d++ {
-			masses[bin] += max(folded[(bin+d+bins)%bins]-floor, 0)
-		}
-	}
-	peak := slices.Index(masses, slices.Max(masses))
-	var moment, mass float64
-	for d := -half * 3 / 2; d <= half*3/2; d++ {
-		v := max(folded[(peak+d+bins)%bins]-floor, 0)
-		moment, mass = moment+float64(d)*v*v, mass+v*v
-	}
-	if mass == 0 {
-		return l, false
-	}
-	line := float64(peak) + moment/mass
-	l[dir] = a.shifted(line / bins)
-	rival := 0.0
-	for d := bins/3 - 1; d <= 2*bins/3+1; d++ {
-		rival = max(rival, masses[(int(line)+d+bins)%bins])
-	}
-	return l, rival < mostRival*masses[peak]
-}
-
-func (f *field) alignLines(l lattice) (_ lattice, ok bool) {
-	l, okAcross := f.onLines(f.refit(l, across), across)
-	l, okDown := f.onLines(f.refit(l, down), down)
-	return l, okAcross && okDown
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision"
-	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
@@ -113,15 +112,4 @@ func (f *field) standsOut(l lattice, at [2]float64, dir int) bool {
 		}
 	}
 	return lead > 0
-}
-
-func medianColour(colours []colour) (median colour) {
-	values := make([]float64, len(colours))
-	for c := range median {
-		for i := range colours {
-			values[i] = colours[i][c]
-		}
-		median[c] = patch.Quantile(values, 0.5)
-	}
-	return median
 }

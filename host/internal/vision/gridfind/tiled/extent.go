@@ -47,7 +47,7 @@ func (s *survey) bareRow(y int) bool {
 func (s *survey) gather() {
 	var on []image.Point
 	for cell := range s.each() {
-		if support := s.support(cell); support > sure || support > 0.5 && s.accompanied(cell) {
+		if support := s.support(cell); support > sure || support > 0.5 && s.hasNeighbour(cell) {
 			on = append(on, cell)
 		}
 	}
@@ -69,8 +69,8 @@ func (s *survey) gather() {
 	}
 }
 
-// accompanied reports whether a cell touches another that is likely on the board.
-func (s *survey) accompanied(cell image.Point) bool {
+// hasNeighbour reports whether a cell touches another that is likely on the board.
+func (s *survey) hasNeighbour(cell image.Point) bool {
 	for i := range 9 {
 		if i != 4 && s.site(cell.Add(image.Pt(i%3-1, i/3-1))).OnBoard() > 0.5 {
 			return true

@@ -19,7 +19,7 @@ func polish(picture *image.RGBA, l lattice, bounds image.Rectangle, twins [][2]i
 		for i := range pitches {
 			pitches[i] = l[dir].pitch * (1 + reach*float64(i-steps)/steps/cells)
 			trial[dir] = axis{middle - pitches[i]*(first+cells/2), pitches[i]}
-			costs[i] = discord(picture, trial, twins)
+			costs[i] = mismatch(picture, trial, twins)
 			least, most = min(least, costs[i]), max(most, costs[i])
 		}
 		// The costs fall in steps, since offsets are whole pixels: take the middle of the lowest.
@@ -35,8 +35,8 @@ func polish(picture *image.RGBA, l lattice, bounds image.Rectangle, twins [][2]i
 	return l
 }
 
-// discord sums how much twins differ, at points spread over their middles.
-func discord(picture *image.RGBA, l lattice, twins [][2]image.Point) (sum float64) {
+// mismatch sums how much twins differ, at points spread over their middles.
+func mismatch(picture *image.RGBA, l lattice, twins [][2]image.Point) (sum float64) {
 	const points, width, most = 96, 0.84, 120
 	var u, v float64
 	for _, pair := range twins {

@@ -10,7 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/gridpilot/gridpilot/host/internal/vision/nets/lessons"
+	"github.com/gridpilot/gridpilot/host/internal/vision/nets/jobs"
 	"github.com/gridpilot/gridpilot/host/internal/vision/nn/train"
 	"github.com/gridpilot/gridpilot/host/internal/vision/sketch"
 	"github.com/gridpilot/gridpilot/sdk/files"
@@ -22,7 +22,7 @@ func main() {
 	resume := flag.Bool("resume", false, "go on from the present weights")
 	folder := flag.String("folder", "host/internal/vision/nets/weights", "where the weights are")
 	flag.Parse()
-	newJob, ok := lessons.Jobs[flag.Arg(0)]
+	newJob, ok := jobs.ByName[flag.Arg(0)]
 	if !ok {
 		log.Fatal("name a net: scanner, surveyor or encoder")
 	}

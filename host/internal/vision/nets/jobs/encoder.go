@@ -1,4 +1,4 @@
-package lessons
+package jobs
 
 import (
 	"math"
@@ -102,7 +102,7 @@ func encoderJob(d sketch.Dice) train.Job {
 				all, f, mirrored := examples.next(), newFilter(d), d.Chance(0.5)
 				for _, i := range d.Perm(len(all))[:groupSize] {
 					pixels := f.apply(&all[i].pixels, mirrored)
-					nets.PutDetailed(input, len(cells), &pixels)
+					nets.FillEncoder(input, len(cells), &pixels)
 					cells = append(cells, &all[i])
 				}
 			}

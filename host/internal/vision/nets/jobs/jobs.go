@@ -1,8 +1,8 @@
-// Package lessons says what each net of package nets is to learn from drawn screens. Its program
+// Package jobs says what each net of package nets is to learn from drawn screens. Its program
 // writes their weights:
 //
 //	go run -tags tuner ./host/internal/vision/nets/trainer scanner
-package lessons
+package jobs
 
 import (
 	"github.com/gridpilot/gridpilot/host/internal/vision/nn"
@@ -11,8 +11,8 @@ import (
 	"github.com/gridpilot/gridpilot/host/internal/vision/sketch"
 )
 
-// Jobs returns each net's job by the name of its weights. Its net has none yet.
-var Jobs = map[string]func(sketch.Dice) train.Job{"scanner": scannerJob, "surveyor": surveyorJob, "encoder": encoderJob}
+// ByName returns each net's job by the name of its weights. Its net has none yet.
+var ByName = map[string]func(sketch.Dice) train.Job{"scanner": scannerJob, "surveyor": surveyorJob, "encoder": encoderJob}
 
 // A pool hands out each example several times on average, since drawing one costs more than
 // learning from it.

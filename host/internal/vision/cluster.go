@@ -7,7 +7,6 @@ import (
 
 	"github.com/gridpilot/gridpilot/host/internal/vision/hue"
 	"github.com/gridpilot/gridpilot/host/internal/vision/patch"
-	"github.com/gridpilot/gridpilot/host/internal/vision/stones"
 	"github.com/gridpilot/gridpilot/host/internal/vision/tiles"
 	"github.com/gridpilot/gridpilot/sdk"
 )
@@ -22,9 +21,9 @@ type Cluster struct {
 	looks  []patch.Pixels
 }
 
-// Strangers sorts the last frame's unknown pieces into clusters, the largest first. Those that look
-// and lie like blockers are left out.
-func (r *Reader) Strangers() []Cluster {
+// Candidates returns the clusters of the last frame's unknown pieces that may be new kinds, the
+// largest first. Those that look and lie like blockers are left out.
+func (r *Reader) Candidates() []Cluster {
 	clusters := r.cluster(r.unnamed(Strange, Fixed, Tolerated))
 	return slices.DeleteFunc(clusters, func(c Cluster) bool {
 		full, isFull := r.classifier.(*tiles.Classifier)
@@ -54,8 +53,8 @@ func (r *Reader) cluster(cells []int) (clusters []Cluster) {
 // Same reports whether two clusters differ by less than one kind may vary.
 func (r *Reader) Same(a, b Cluster) bool { return r.classifier.Margin(&a.looks[0], &b.looks[0]) < 1 }
 
-// Strangeness returns how far a cluster is from the nearest kind, in what one kind may vary by.
-func (r *Reader) Strangeness(c Cluster) float64 {
+// GapToKinds returns how far a cluster is from the nearest kind, in what one kind may vary by.
+func (r *Reader) GapToKinds(c Cluster) float64 {
 	least := math.Inf(1)
 	for _, k := range r.model.kinds {
 		for i := range k.looks {
@@ -64,16 +63,3 @@ func (r *Reader) Strangeness(c Cluster) float64 {
 	}
 	return least
 }
-
-// Knows reports whether a kind of piece has looks, and not just a typed colour.
-func (r *Reader) Knows(name string) bool {
-	return slices.ContainsFunc(r.model.kinds, func(k kind) bool { return k.Name == name && len(k.looks) > 0 })
-}
-
-// Learnt counts the kinds that have looks, and the bare board.
-func (r *Reader) Learnt() int {
-	return len(slices.DeleteFunc(slices.Clone(r.model.kinds), func(k kind) bool { return k.wanting() || k.unseen }))
-}
-
-// PlainlyBare says which cells of the last frame show the bare board beyond doubt.
-func (r *Reader) PlainlyBare() []bool { return stones.PlainlyBare(&r.lit, r.verdicts) }
