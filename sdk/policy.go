@@ -38,14 +38,3 @@ func FallingPieces() *Policy { return &Policy{Full: true, Run: 3, Swaps: true, D
 func PlacedPieces() *Policy {
 	return &Policy{UnknownCells: 3, UnknownShare: 1.0 / 60, Covers: []image.Point{{4, 3}, {3, 4}, {7, 2}}, Marks: true}
 }
-
-// Rules returns the policy that is in force: Policy, or else its default.
-func (l Looks) Rules() Policy {
-	switch {
-	case l.Policy != nil:
-		return *l.Policy
-	case l.Empty:
-		return *PlacedPieces()
-	}
-	return *FallingPieces()
-}

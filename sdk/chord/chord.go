@@ -4,7 +4,6 @@ package chord
 import (
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,16 +57,6 @@ func (k Key) Function() (int, bool) {
 type Chord struct {
 	Modifiers Modifiers
 	Key       Key
-}
-
-// DefaultStop is the stop key of a config that names none, in the form that [sdk.Screen] takes.
-var DefaultStop = defaultStop(runtime.GOOS)
-
-func defaultStop(goos string) string {
-	if goos == "darwin" { // where the key marked F8 plays music
-		return "ctrl+alt+q"
-	}
-	return "f8"
 }
 
 var modifierNames = map[Modifiers]string{Ctrl: "ctrl", Alt: "alt", Shift: "shift", Super: "super"}

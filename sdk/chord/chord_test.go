@@ -34,15 +34,6 @@ func TestMistakes(t *testing.T) {
 	}
 }
 
-func TestDefaultStopIsNoMediaKey(t *testing.T) {
-	for goos, wantFunction := range map[string]bool{"linux": true, "windows": true, "darwin": false} {
-		c, err := Parse(defaultStop(goos))
-		if _, isFunction := c.Key.Function(); err != nil || c.String() != defaultStop(goos) || isFunction != wantFunction {
-			t.Errorf("on %s it is %q, %v", goos, c, err)
-		}
-	}
-}
-
 func FuzzParse(f *testing.F) {
 	for text := range spellings {
 		f.Add(text)

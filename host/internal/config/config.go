@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"time"
 
 	"go.yaml.in/yaml/v3"
@@ -18,7 +19,6 @@ import (
 	"github.com/gridpilot/gridpilot/internal/problem"
 	"github.com/gridpilot/gridpilot/internal/settings"
 	"github.com/gridpilot/gridpilot/sdk"
-	"github.com/gridpilot/gridpilot/sdk/chord"
 	"github.com/gridpilot/gridpilot/sdk/files"
 )
 
@@ -113,8 +113,16 @@ func defaults() *Config {
 		Version: Version,
 		Delays:  Delays{Press: 20 * time.Millisecond, Step: 10 * time.Millisecond, Settle: 60 * time.Millisecond, Resume: 500 * time.Millisecond},
 		Limits:  Limits{Lost: 10 * time.Minute},
-		Stop:    Stop{Key: Chord(chord.DefaultStop), Corner: true},
+		Stop:    Stop{Key: defaultStop(runtime.GOOS), Corner: true},
 	}
+}
+
+// defaultStop returns the stop key of a config that names none.
+func defaultStop(goos string) Chord {
+	if goos == "darwin" { // where the key marked F8 plays music
+		return "ctrl+alt+q"
+	}
+	return "f8"
 }
 
 func codec(dir string) settings.Codec {

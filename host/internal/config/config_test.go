@@ -18,6 +18,7 @@ import (
 	"github.com/gridpilot/gridpilot/internal/settings"
 	"github.com/gridpilot/gridpilot/internal/testrig"
 	"github.com/gridpilot/gridpilot/sdk"
+	"github.com/gridpilot/gridpilot/sdk/chord"
 	"github.com/gridpilot/gridpilot/sdk/files"
 )
 
@@ -228,4 +229,13 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestDefaultStopIsNoMediaKey(t *testing.T) {
+	for goos, wantFunction := range map[string]bool{"linux": true, "windows": true, "darwin": false} {
+		c, err := chord.Parse(string(defaultStop(goos)))
+		if _, isFunction := c.Key.Function(); err != nil || c.String() != string(defaultStop(goos)) || isFunction != wantFunction {
+			t.Errorf("on %s it is %q, %v", goos, c, err)
+		}
+	}
 }

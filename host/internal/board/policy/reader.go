@@ -57,7 +57,18 @@ func NewReader(palette []vision.Swatch, model *vision.Model, looks sdk.Looks) (*
 	if err != nil {
 		return nil, err
 	}
-	return &Reader{Reader: cells, looks: looks, rules: looks.Rules()}, nil
+	return &Reader{Reader: cells, looks: looks, rules: policyOf(looks)}, nil
+}
+
+// policyOf returns the policy that a game gives, or else the default for its kind of board.
+func policyOf(looks sdk.Looks) sdk.Policy {
+	switch {
+	case looks.Policy != nil:
+		return *looks.Policy
+	case looks.Empty:
+		return *sdk.PlacedPieces()
+	}
+	return *sdk.FallingPieces()
 }
 
 // Learn returns a reader of the kinds that [vision.Learn] finds.
@@ -106,7 +117,7 @@ func (r *Reader) noteNames() {
 // no longer count against a frame. It does nothing while the board is hidden.
 func (r *Reader) Tolerate() {
 	if r.rules.Full && r.last.Refusal != "" && !r.last.Hidden {
-		r.Familiarise()
+		r.TolerateUnknowns()
 	}
 }
 
