@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -55,6 +56,10 @@ func (a *app) solve(ctx context.Context, loader *plugin.Loader) error {
 		solver.Close(closing)
 	}()
 
+	var readouts []string
+	if !loader.Game.Looks.Faces { // otherwise "read" prints the game's own position
+		readouts = loader.Config.ReadoutRegions().Names()
+	}
 	for blocks := readBlocks(ctx, os.Stdin); ; {
 		select {
 		case <-ctx.Done():
@@ -65,7 +70,10 @@ func (a *app) solve(ctx context.Context, loader *plugin.Loader) error {
 			if !ok {
 				return nil
 			}
-			pos, budget, err := b.position(ctx, game)
+			pos, budget, err := b.parse(readouts)
+			if err == nil {
+				pos, err = a.prepare(ctx, game, pos, readouts)
+			}
 			if err != nil {
 				return fmt.Errorf("the position at line %d: %w", b.line, err)
 			}
@@ -145,7 +153,17 @@ func splitLines() bufio.SplitFunc {
 	}
 }
 
-func (b block) position(ctx context.Context, game *plugin.Game) (pos sdk.Position, budget sdk.Budget, err error) {
+// readoutValue matches what [sdk.Readout.String] gives.
+var readoutValue = regexp.MustCompile(`^-?\d+(/-?\d+)?$`)
+
+// readoutsIn returns those of the config's readouts that a position has a number for.
+func readoutsIn(pos sdk.Position, readouts []string) []string {
+	return slices.DeleteFunc(slices.Clone(readouts), func(name string) bool { return !readoutValue.MatchString(pos.Options[name]) })
+}
+
+// parse returns the position, and the budget that its key "time" gives. With no unit, that key may
+// be one of the config's readouts instead.
+func (b block) parse(readouts []string) (pos sdk.Position, budget sdk.Budget, err error) {
 	if b.err != nil {
 		return pos, budget, b.err
 	}
@@ -153,13 +171,44 @@ func (b block) position(ctx context.Context, game *plugin.Game) (pos sdk.Positio
 		return pos, budget, err
 	}
 	if text, ok := pos.Options["time"]; ok {
+		isReadout := slices.Contains(readoutsIn(pos, readouts), "time")
 		delete(pos.Options, "time")
+		if isReadout {
+			return pos, budget, nil
+		}
 		if budget.Time, err = time.ParseDuration(strings.ToLower(strings.ReplaceAll(text, " ", ""))); err != nil || budget.Time <= 0 {
 			return pos, budget, problem.New("write time: 500ms", "time: %.40q is not a duration with a unit, above zero", text)
 		}
 	}
-	pos, err = game.Prepare(ctx, pos)
-	return pos, budget, err
+	return pos, budget, nil
+}
+
+// prepare has the game check a position. "read" prints each of the config's readouts as a key, which
+// the game may not take, or may use for something else. Such a readout is left out with a warning.
+func (a *app) prepare(ctx context.Context, game *plugin.Game, pos sdk.Position, readouts []string) (sdk.Position, error) {
+	prepared, refusal := game.Prepare(ctx, pos)
+	if readouts = readoutsIn(pos, readouts); refusal == nil || len(readouts) == 0 {
+		return prepared, refusal
+	}
+	given := pos.Options
+	pos.Options = maps.Clone(given)
+	for _, name := range readouts {
+		delete(pos.Options, name)
+	}
+	prepared, err := game.Prepare(ctx, pos)
+	if err != nil {
+		return prepared, refusal
+	}
+	for _, name := range readouts {
+		pos.Options[name] = given[name]
+		if with, err := game.Prepare(ctx, pos); err == nil {
+			prepared = with
+		} else {
+			delete(pos.Options, name)
+			a.log.Warn("the readout " + name + " is left out of the position: " + err.Error())
+		}
+	}
+	return prepared, nil
 }
 
 func (a *app) printMoves(moves []sdk.Move) error {
