@@ -2,8 +2,11 @@ package board
 
 import (
 	"image"
+	"slices"
+	"strings"
 
 	"github.com/gridpilot/gridpilot/host/internal/board/policy"
+	"github.com/gridpilot/gridpilot/host/internal/config"
 	"github.com/gridpilot/gridpilot/host/internal/vision"
 	"github.com/gridpilot/gridpilot/host/internal/vision/gridfind"
 	"github.com/gridpilot/gridpilot/internal/problem"
@@ -33,7 +36,8 @@ func (c Calibrator) FromLabels(picture *image.RGBA, truth sdk.Position) (Match, 
 	if len(model.Palette()) == 0 {
 		return Match{}, Findings{}, problem.New("begin with a picture that shows ordinary pieces", "the labels name no kind, and none is known yet")
 	}
-	if model, err = TeachReadouts(model, c.Known.ReadoutsIn(layout), picture, truth.Options); err != nil {
+	regions := c.Known.ReadoutsIn(layout)
+	if model, err = TeachReadouts(model, regions, picture, truth.Options); err != nil {
 		return Match{}, Findings{}, err
 	}
 	match := Match{Spot: Spot{Scene: Scene{Pictures: []*image.RGBA{picture}}, Layout: layout}}
@@ -45,6 +49,7 @@ func (c Calibrator) FromLabels(picture *image.RGBA, truth sdk.Position) (Match, 
 		return match, Findings{}, problem.New("check that the labels are this picture's, and that they begin at its top left cell",
 			"the labels give different pieces to cells that look the same, as at %s", listCells(cells))
 	}
+	c.warnOfUnplaced(regions, truth.Options)
 	found := Findings{Model: model}
 	if c.Known.Layout == (vision.Layout{}) {
 		found.Layout = layout
@@ -53,6 +58,15 @@ func (c Calibrator) FromLabels(picture *image.RGBA, truth sdk.Position) (Match, 
 		}
 	}
 	return match, found, nil
+}
+
+// warnOfUnplaced names the readouts that the labels give a value for, but that have no place in the picture.
+func (c Calibrator) warnOfUnplaced(placed config.Regions, values map[string]string) {
+	names := slices.DeleteFunc(c.Known.Readouts.Names(), func(name string) bool { return !placed[name].Empty() || !teaches(values[name]) })
+	if len(names) > 0 {
+		c.Log.Warn("no digits are taught for "+strings.Join(names, ", ")+": numbers count from display.window, and the picture does not say where that is",
+			"hint", "give a picture with the board at the size of board.region, without --replace; or teach them on the display, with --by-hand")
+	}
 }
 
 // contradictions returns the cells that read as another kind than their labels say, though those were taught.

@@ -120,7 +120,7 @@ func (c Calibration) WindowCorner(found vision.Layout) (corner image.Point, ok b
 func TeachReadouts(model *vision.Model, regions config.Regions, picture *image.RGBA, values map[string]string) (*vision.Model, error) {
 	font := model.Digits()
 	for _, name := range regions.Names() {
-		if values[name] == "" || values[name] == "?" {
+		if !teaches(values[name]) {
 			continue
 		}
 		var err error
@@ -133,3 +133,5 @@ func TeachReadouts(model *vision.Model, regions config.Regions, picture *image.R
 	}
 	return model.WithDigits(font), nil
 }
+
+func teaches(value string) bool { return value != "" && value != "?" }

@@ -100,6 +100,35 @@ func TestReadoutsInAPictureKeepTheirDistanceFromTheBoard(t *testing.T) {
 	}
 }
 
+func TestLabelsTeachDigitsOrSayWhyNot(t *testing.T) {
+	screen := newCountingScreen(t, "ΣΨ")
+	truth := screen.Now()
+	picture, _ := screen.Capture(t.Context(), truth.Game().Content)
+	for _, c := range []struct {
+		region         image.Rectangle
+		value          string
+		taught, warned bool
+	}{
+		{truth.Board, "26", true, false},
+		{image.Rectangle{}, "26", false, true},
+		{truth.Board.Inset(30), "26", false, true},
+		{image.Rectangle{}, "?", false, false},
+	} {
+		var log strings.Builder
+		job := Calibrator{Looks: screentest.Looks, Log: slog.New(slog.NewTextHandler(&log, nil)), Known: Calibration{
+			Window: regexp.MustCompile("Gems"), Layout: vision.Layout{Region: c.region, Rows: 6, Cols: 6}, Readouts: config.Regions{"score": counter},
+		}}
+		_, found, err := job.FromLabels(picture, sdk.Position{Grid: truth.Grid, Options: map[string]string{"score": c.value}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, ok := found.Model.Digits().Read(picture, counter.Add(truth.Game().Content.Min))
+		if (ok && got.Value == 26) != c.taught || strings.Contains(log.String(), "no digits are taught for score") != c.warned {
+			t.Errorf("%+v: it reads %v, %v, and says %q", c, got, ok, log.String())
+		}
+	}
+}
+
 func TestTaughtDigitsAndReadoutsAreSaved(t *testing.T) {
 	screen := newCountingScreen(t, "ΣΨ")
 	truth := screen.Now()
