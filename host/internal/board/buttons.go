@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"image"
 	"image/png"
 	"os"
@@ -25,6 +26,14 @@ type Button struct {
 	Means sdk.Result
 
 	template *button.Template
+	// size and fingerprint are those of the picture.
+	size        image.Point
+	fingerprint uint64
+}
+
+// equal reports whether two buttons have the same name, meaning and picture.
+func (b Button) equal(other Button) bool {
+	return b.Name == other.Name && b.Means == other.Means && b.size == other.size && b.fingerprint == other.fingerprint
 }
 
 // LoadButtons reads the pictures of a config's buttons.
@@ -40,7 +49,10 @@ func LoadButtons(cfg *config.Config) (buttons []Button, err error) {
 		if err != nil {
 			return nil, cfg.Fault(problem.Under(problem.Item("buttons", i)+".picture", err))
 		}
-		buttons = append(buttons, Button{Name: filepath.Base(string(b.Picture)), Means: b.Means, template: template})
+		buttons = append(buttons, Button{
+			Name: filepath.Base(string(b.Picture)), Means: b.Means, template: template,
+			size: picture.Image.Rect.Size(), fingerprint: maphash.Bytes(fingerprintSeed, picture.Image.Pix),
+		})
 	}
 	return buttons, nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"hash/maphash"
 	"image"
+	"slices"
 	"time"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision"
@@ -164,13 +165,20 @@ func (p *prompter) look(picture *image.RGBA) {
 	p.searched, p.took = fingerprint, time.Since(began)
 }
 
-// SetButtons replaces the buttons that Await looks out for.
+// SetButtons replaces the buttons that Await looks out for. One that has not changed keeps its clicks
+// and its pause.
 func (t *Tracker) SetButtons(buttons []Button) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.prompter = prompter{}
+	old := t.prompter.prompts
+	t.prompter = prompter{picture: t.prompter.picture}
 	for _, b := range buttons {
-		t.prompter.prompts = append(t.prompter.prompts, &prompt{Button: b})
+		one := &prompt{Button: b}
+		if i := slices.IndexFunc(old, func(p *prompt) bool { return p.equal(b) }); i >= 0 {
+			one = old[i]
+			old = slices.Delete(old, i, i+1)
+		}
+		t.prompter.prompts = append(t.prompter.prompts, one)
 	}
 }
 
@@ -219,9 +227,7 @@ func (t *Tracker) click(ctx context.Context, seen observation) error {
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.prompter.picture != nil { // unless the buttons were replaced meanwhile
-		seen.prompt.clicked(time.Now(), t.prompter.picture)
-	}
+	seen.prompt.clicked(time.Now(), t.prompter.picture)
 	t.unknown.rearm(time.Now())
 	if t.locator.state != redrawing { // what comes next may have another shape
 		t.locator.enter(unverified, time.Now(), 0)

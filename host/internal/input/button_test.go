@@ -16,6 +16,7 @@ import (
 
 	"github.com/gridpilot/gridpilot/host/internal/board"
 	"github.com/gridpilot/gridpilot/host/internal/board/screentest"
+	"github.com/gridpilot/gridpilot/host/internal/config"
 	"github.com/gridpilot/gridpilot/internal/problem"
 	"github.com/gridpilot/gridpilot/internal/testrig"
 	"github.com/gridpilot/gridpilot/sdk"
@@ -30,14 +31,10 @@ type buttonRig struct {
 
 var somewhere = image.Pt(130, 320)
 
-// withButton runs a test on a fake clock, with the button "Got it!" and no board seen yet.
-func withButton(t *testing.T, test func(*testing.T, *buttonRig)) {
-	withButtonOn(t, func(s *screentest.Screen) sdk.Screen { return s }, regexp.MustCompile("Gems"), test)
-}
-
-func withButtonOn(t *testing.T, wrap func(*screentest.Screen) sdk.Screen, window *regexp.Regexp, test func(*testing.T, *buttonRig)) {
+// loadButton returns a config whose one button, got-it.png, shows a text.
+func loadButton(t *testing.T, text string) (func() *config.Config, []board.Button) {
 	var picture bytes.Buffer
-	if err := png.Encode(&picture, screentest.Button("Got it!")); err != nil {
+	if err := png.Encode(&picture, screentest.Button(text)); err != nil {
 		t.Fatal(err)
 	}
 	current := screentest.Config(t, fmt.Sprintf("buttons: [{picture: %q}]", testrig.WriteFile(t, "got-it.png", picture.String())))
@@ -45,6 +42,16 @@ func withButtonOn(t *testing.T, wrap func(*screentest.Screen) sdk.Screen, window
 	if err != nil {
 		t.Fatal(err)
 	}
+	return current, buttons
+}
+
+// withButton runs a test on a fake clock, with the button "Got it!" and no board seen yet.
+func withButton(t *testing.T, test func(*testing.T, *buttonRig)) {
+	withButtonOn(t, func(s *screentest.Screen) sdk.Screen { return s }, regexp.MustCompile("Gems"), test)
+}
+
+func withButtonOn(t *testing.T, wrap func(*screentest.Screen) sdk.Screen, window *regexp.Regexp, test func(*testing.T, *buttonRig)) {
+	current, buttons := loadButton(t, "Got it!")
 	synctest.Test(t, func(t *testing.T) {
 		b := &buttonRig{t: t, screen: screentest.New()}
 		pointer := NewPointer(b.screen, current)
@@ -156,6 +163,24 @@ func TestAButtonThatChangesNothingIsNotHammered(t *testing.T) {
 		b.screen.Change(func(s *state) { s.PopUp("Got it!", somewhere, true) })
 		if _, presses := b.await(time.Minute); len(presses) != 3 {
 			t.Errorf("presses at %v", presses)
+		}
+	})
+}
+
+func TestAReloadResetsOnlyAButtonThatChanged(t *testing.T) {
+	_, same := loadButton(t, "Got it!")
+	_, other := loadButton(t, "Replay")
+	withButton(t, func(t *testing.T, b *buttonRig) {
+		b.screen.Change(func(s *state) { s.PopUp("Got it!", somewhere, true) })
+		b.await(20 * time.Second)
+		b.tracker.SetButtons(same)
+		if _, presses := b.await(5 * time.Second); len(presses) != 3 {
+			t.Errorf("with the same button, presses at %v", presses)
+		}
+		b.tracker.SetButtons(other)
+		b.screen.Change(func(s *state) { s.PopUp("Replay", somewhere, false) })
+		if _, presses := b.await(5 * time.Second); len(presses) != 4 {
+			t.Errorf("with another picture in that file, presses at %v", presses)
 		}
 	})
 }
