@@ -17,6 +17,7 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/record"
 	"github.com/gridpilot/gridpilot/sdk/files"
 )
 
@@ -24,6 +25,9 @@ const (
 	version  = 2
 	infoFile = "match.json"
 	lockFile = "lock"
+	// maxBytes bounds a file. A record that was opened grows by the match, by moves and reviews, and
+	// up to threefold as its text becomes UTF-8.
+	maxBytes = 4 * record.MaxBytes
 )
 
 var (
@@ -158,6 +162,9 @@ func (s *Save) write(name string, data []byte) bool {
 		return false
 	}
 	err := s.create()
+	if err == nil && len(data) > maxBytes {
+		err = fmt.Errorf("it is larger than the limit of %d MiB", maxBytes>>20)
+	}
 	if err == nil && name != infoFile {
 		err = s.moveAside(name)
 	}

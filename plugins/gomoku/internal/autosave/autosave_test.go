@@ -4,10 +4,12 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/record"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
 )
 
@@ -35,6 +37,36 @@ func TestVersion1StaysReadable(t *testing.T) {
 	}}
 	if m := save.Match; save.Info != want || m.Number != 2 || m.Over() || m.Game.Len() != 2 || m.Spec.Side != rules.Black || m.Before != (match.Score{Won: 1}) {
 		t.Errorf("it reads as %+v", save)
+	}
+}
+
+func TestTheLargestRecordIsResumed(t *testing.T) {
+	const head, tail = "(;GM[4]SZ[15]CA[windows-1252]C[", "])"
+	const letters = record.MaxBytes - len(head) - len(tail)
+	rec, _, err := record.Parse([]byte(head+strings.Repeat("\x80", letters)+tail), record.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	store, m := Store{t.TempDir()}, blank(1)
+	save := store.New(m.Spec)
+	m.Notes = rec.Notes
+	save.Write(m)
+	if !save.Saved() || !save.owns(gameFile(1)) {
+		t.Error("it was not saved as a file of gridpilot's own")
+	}
+	m.Notes = m.Notes.With(nil, record.Text("GC", strings.Repeat("x", maxBytes)))
+	save.Write(m)
+	if save.Saved() {
+		t.Error("a file was saved that cannot be read")
+	}
+	save.Release()
+	again := store.Claim(anySave)
+	if again == nil {
+		t.Fatal("it cannot be resumed")
+	}
+	defer again.Release()
+	if comment, _ := again.Match.Notes.Get("C"); comment != strings.Repeat("€", letters) {
+		t.Errorf("its comment has %d bytes", len(comment))
 	}
 }
 

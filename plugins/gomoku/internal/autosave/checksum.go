@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/record"
 	"github.com/gridpilot/gridpilot/sdk/files"
 )
 
@@ -65,7 +64,7 @@ func (s *Save) owns(name string) bool {
 	if _, err := f.ReadAt(line, checksumOffset(name)); err != nil {
 		return false
 	}
-	data, err := files.ReadText(path, record.MaxBytes)
+	data, err := files.ReadText(path, maxBytes)
 	return err == nil && bytes.Equal(line, s.checksum(name, data))
 }
 

@@ -52,7 +52,7 @@ func (s *Save) read() error {
 // readGame returns the match as one game's file has it. A file of version 1 holds only the game, and
 // is then migrated: the rest comes from match.json, and the player's side from the caller.
 func (s *Save) readGame(number int, side rules.Stone) (m match.Match, migrated bool, err error) {
-	rec, err := record.Load(filepath.Join(s.dir, gameFile(number)), record.Options{})
+	rec, err := record.Load(filepath.Join(s.dir, gameFile(number)), record.Options{MaxBytes: maxBytes})
 	if err != nil {
 		return m, false, err
 	}

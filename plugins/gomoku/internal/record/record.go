@@ -5,6 +5,7 @@ package record
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -57,7 +58,11 @@ type Options struct {
 	Size int
 	// Index chooses among the games of an SGF collection, from 0.
 	Index int
+	// MaxBytes, unless zero, takes the place of [MaxBytes].
+	MaxBytes int
 }
+
+func (o Options) maxBytes() int { return cmp.Or(o.MaxBytes, MaxBytes) }
 
 var (
 	sgfStart = regexp.MustCompile(`\(\s*;`)
@@ -68,8 +73,8 @@ var (
 // Parse reads a record in any of the formats, which it tells apart by content. It also returns
 // the number of games in data, even if the one that opts asks for is at fault.
 func Parse(data []byte, opts Options) (rec Record, games int, err error) {
-	if len(data) > MaxBytes {
-		return Record{}, 0, fmt.Errorf("the record is larger than the limit of %d MiB", MaxBytes>>20)
+	if len(data) > opts.maxBytes() {
+		return Record{}, 0, fmt.Errorf("the record is larger than the limit of %d MiB", opts.maxBytes()>>20)
 	}
 	if data, err = io.ReadAll(files.Text(bytes.NewReader(data))); err != nil {
 		return Record{}, 0, err
@@ -95,7 +100,7 @@ func noSuchGame(index, games int) error {
 
 // Load reads a file as [Parse] does.
 func Load(path string, opts Options) (Record, error) {
-	data, err := files.ReadText(path, MaxBytes)
+	data, err := files.ReadText(path, int64(opts.maxBytes()))
 	if err != nil {
 		return Record{}, err
 	}
