@@ -14,8 +14,11 @@ import (
 // ErrIllegal is wrapped by the error for a solver's answer that cannot be played.
 var ErrIllegal = errors.New("no legal move")
 
-// choiceBy is the choice that a solver makes by adding so many stones.
-var choiceBy = []match.Choice{match.TakeBlack, match.TakeWhite, match.PlaceTwo}
+// ChoiceOf returns the Swap2 choice that a solver makes by the stones of its answer, or none if
+// those are too many.
+func ChoiceOf(answer sdk.Move) match.Choice {
+	return map[int]match.Choice{0: match.TakeBlack, 1: match.TakeWhite, 2: match.PlaceTwo}[len(swap2.Stones(answer))]
+}
 
 // Ask returns a solver's legal steps for the present turn. Under a clock it gives the solver
 // [match.Match.MoveTime] in place of its own time.
@@ -39,8 +42,8 @@ func Ask(ctx context.Context, solver sdk.Engine, m match.Match, seed uint64) ([]
 	if opens {
 		steps = match.Stones(swap2.Stones(moves[0])...)
 	}
-	if turn.Choices != nil && len(steps) < len(choiceBy) {
-		steps = append([]match.Step{{Choice: choiceBy[len(steps)]}}, steps...)
+	if choice := ChoiceOf(moves[0]); turn.Choices != nil && choice != "" {
+		steps = append([]match.Step{{Choice: choice}}, steps...)
 	}
 	if len(steps) == 0 {
 		return nil, fmt.Errorf("%w: it placed no stone", ErrIllegal)

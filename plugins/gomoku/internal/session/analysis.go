@@ -7,7 +7,10 @@ import (
 	"time"
 
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/classic"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/match"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/referee"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/review"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/swap2"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
 	"github.com/gridpilot/gridpilot/sdk"
 )
@@ -16,6 +19,8 @@ import (
 type Analysis struct {
 	Solver string     `json:"solver"`
 	Moves  []sdk.Move `json:"moves"`
+	// Choice is the hint for a Swap2 choice. The first move then has any stones that go with it.
+	Choice match.Choice `json:"choice,omitempty"`
 	// Rest holds classic's scores for the points that the solver left out.
 	Rest []sdk.Move `json:"rest,omitempty"`
 	// Chance is the mover's, from 0 to 1, where the solver's score gives one.
@@ -44,16 +49,35 @@ func (s *Session) Replay(line []sdk.Cell) (*rules.Game, error) {
 	return game, nil
 }
 
-// Hint asks the config's own solver about the position after a line of moves.
+// Hint asks the config's own solver about the position after a line of moves. Where the game
+// stands there and waits for a Swap2 choice, it asks for that.
 func (s *Session) Hint(ctx context.Context, line []sdk.Cell) (Analysis, error) {
-	analysis, _, err := s.ask(ctx, line, 0)
+	game, err := s.Replay(line)
+	if err != nil {
+		return Analysis{}, err
+	}
+	pos := game.Position().SDK()
+	now, _ := s.Watch()
+	choosing := !now.Over() && now.Turn().Choices != nil && slices.Equal(line, now.Game.Moves())
+	if choosing {
+		pos.Options[swap2.Option] = swap2.Name
+	}
+	analysis, err := s.ask(ctx, pos, 0)
+	if choosing && len(analysis.Moves) > 0 {
+		analysis.Choice = referee.ChoiceOf(analysis.Moves[0])
+	}
 	return analysis, err
 }
 
 // HeatMap is a quick [Session.Hint] that scores every point of interest. A solver that searches
 // scores only a few, so classic scores the rest.
 func (s *Session) HeatMap(ctx context.Context, line []sdk.Cell) (Analysis, error) {
-	analysis, pos, err := s.ask(ctx, line, heatMapTime)
+	game, err := s.Replay(line)
+	if err != nil {
+		return Analysis{}, err
+	}
+	pos := game.Position()
+	analysis, err := s.ask(ctx, pos.SDK(), heatMapTime)
 	if err == nil && analysis.Solver != classic.Part.Name {
 		analysis.Rest = slices.DeleteFunc(classic.New().Rank(pos, 0), func(c sdk.Move) bool {
 			return slices.ContainsFunc(analysis.Moves, func(m sdk.Move) bool { return slices.Equal(m.Cells, c.Cells) })
@@ -62,24 +86,20 @@ func (s *Session) HeatMap(ctx context.Context, line []sdk.Cell) (Analysis, error
 	return analysis, err
 }
 
-func (s *Session) ask(ctx context.Context, line []sdk.Cell, budget time.Duration) (Analysis, *rules.Position, error) {
-	game, err := s.Replay(line)
-	if err != nil {
-		return Analysis{}, nil, err
-	}
+func (s *Session) ask(ctx context.Context, pos sdk.Position, budget time.Duration) (Analysis, error) {
 	seat, err := s.ownSolver(ctx)
 	if err != nil {
-		return Analysis{}, nil, err
+		return Analysis{}, err
 	}
 	if levels := s.cfg.Levels[seat.Solver]; len(levels) > 0 {
 		seat.Level = levels[len(levels)-1] // a weak opponent is a choice; a weak hint is not
 	}
 	solver, err := s.solvers.get(ctx, seat)
 	if err != nil {
-		return Analysis{}, nil, err
+		return Analysis{}, err
 	}
-	moves, err := solver.Solve(ctx, game.Position().SDK(), sdk.Budget{Time: budget})
-	return Analysis{Solver: seat.Solver, Moves: moves}, game.Position(), err
+	moves, err := solver.Solve(ctx, pos, sdk.Budget{Time: budget})
+	return Analysis{Solver: seat.Solver, Moves: moves}, err
 }
 
 // Analyse searches the position after a line of moves for so long. The engine remembers its searches,

@@ -18,6 +18,7 @@ import (
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/record"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/referee"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/report"
+	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/swap2"
 	"github.com/gridpilot/gridpilot/plugins/gomoku/rules"
 	"github.com/gridpilot/gridpilot/sdk"
 	"github.com/gridpilot/gridpilot/sdk/sdktest"
@@ -313,6 +314,35 @@ func TestHintAndHeatMap(t *testing.T) {
 	heat, err := f.HeatMap(ctx, line)
 	if err != nil || len(heat.Rest) == 0 || slices.ContainsFunc(heat.Rest, func(m sdk.Move) bool { return m.Cells[0] == heat.Moves[0].Cells[0] }) {
 		t.Errorf("the heat map is %+v: %v", heat, err)
+	}
+}
+
+func TestAHintAnswersASwap2Choice(t *testing.T) {
+	takesBlack := sdk.Solver{Name: "black", Solve: func(ctx context.Context, pos sdk.Position, budget sdk.Budget) ([]sdk.Move, error) {
+		if p, err := rules.FromSDK(pos); err == nil && swap2.Asked(pos, &p) {
+			return []sdk.Move{swap2.Answer(&p, nil)}, nil
+		}
+		return firstFree.Solve(ctx, pos, budget)
+	}}
+	for want, host := range map[match.Choice]*sdktest.Host{match.TakeBlack: newHost(takesBlack), match.TakeWhite: newHost()} {
+		cfg := config(match.Human, match.Human)
+		cfg.Spec.Swap2 = true
+		f := start(t, host, cfg)
+		hints := func(line []sdk.Cell, choice match.Choice) {
+			t.Helper()
+			if hint, err := f.Hint(t.Context(), line); err != nil || hint.Choice != choice || len(hint.Moves) == 0 {
+				t.Errorf("after %v the hint is %+v, want %q: %v", line, hint, choice, err)
+			}
+		}
+		for ply, point := range []string{"c3", "d4", "e3"} {
+			f.must(f.play(ply, point))
+		}
+		line := f.awaitMoves("c3d4e3").Game.Moves()
+		hints(line, want)
+		hints(line[:2], "")
+		f.must(f.play(3, "white"))
+		f.await("the choice was made", func(s *Snapshot) bool { return len(s.Choices) == 1 })
+		hints(line, "")
 	}
 }
 

@@ -6,7 +6,7 @@
  * @typedef {{solver?: string, section?: string, level?: string}} Seat A person if it is empty.
  * @typedef {{seat: Seat, levels?: string[]}} Choice
  * @typedef {{cells: Cell[], score: number, terms?: Record<string, number> | null, line?: Cell[]}} Move
- * @typedef {{solver: string, moves: Move[] | null, rest?: Move[], chance?: number}} Analysis The rest is classic's.
+ * @typedef {{solver: string, moves: Move[] | null, choice?: "black" | "white" | "two", rest?: Move[], chance?: number}} Analysis The rest is classic's.
  * @typedef {"player" | "opponent"} Role
  * @typedef {{role: Role, choices?: ("black" | "white" | "two")[], placing?: number}} Turn
  * @typedef {{line?: Cell[], forbidden?: Cell[], decided: boolean}} Marks The line is the winning one.

@@ -44,7 +44,7 @@ const among = (cells, cell) => !!cells?.some((c) => sameCell(c, cell));
 function draw() {
   const { spec } = state;
   const moves = onBoard();
-  const key = JSON.stringify([spec.rule, spec.size, moves, state.ending]);
+  const key = JSON.stringify([spec.rule, spec.size, moves, state.ending, !line && state.turn.choices]);
   if (key !== shown.key) {
     shown.advice.close();
     shown = { key, problem: "", advice: new Advice(moves, draw, complain) };
@@ -56,7 +56,7 @@ function draw() {
   drawTimes();
   drawBoard({
     size: spec.size, moves, numbers: isOn("numbers"), line: marks()?.line ?? [], forbidden: marks()?.forbidden ?? [],
-    heatmap: isOn("heatmap") ? heatmap : undefined, hint: (analysis ?? hint)?.moves?.[0],
+    heatmap: isOn("heatmap") ? heatmap : undefined, hint: (analysis ?? (hint?.choice === "black" ? undefined : hint))?.moves?.[0],
   });
   drawAim();
 }
@@ -84,13 +84,14 @@ function drawAim() {
   setText(element("remark"), cut ? "" : opinion() || remark(state, line));
 }
 
-/** Words the heat map under the crosshair, or else the analysis or the hint. */
+/** Words the hint for a Swap2 choice, or else the heat map under the crosshair, or else the analysis or the hint. */
 function opinion() {
   const { hint, heatmap, analysis } = shown.advice.answers;
   /** @type {(word: "scored" | "advice" | "analysed", who: string, move?: Move) => string | undefined} */
   const tell = (word, who, move) => move && say(word, who, pointName(move.cells[0], state.spec.size), describe(move));
   /** @param {Move[] | null} [moves] */
   const aimed = (moves) => (isOn("heatmap") ? moves?.find((m) => among(m.cells, cursor)) : undefined);
+  if (hint?.choice) return say("adviceChoice", hint.solver, say(`${hint.choice}Choice`));
   const told = (heatmap && (tell("scored", heatmap.solver, aimed(heatmap.moves)) ?? tell("scored", "classic", aimed(heatmap.rest))))
     ?? (analysis && tell("analysed", say("chance", say(sideAt(ply())), Math.round(100 * (analysis.chance ?? 0))), analysis.moves?.[0]))
     ?? (hint && tell("advice", hint.solver, hint.moves?.[0]));

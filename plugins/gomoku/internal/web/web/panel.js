@@ -177,7 +177,7 @@ function drawButtons(state, line, follow) {
   const enabled = {
     undo: editable && can.undo, redo: editable && can.redo,
     takeback: mayOffer && can.takeback, draw: mayOffer && can.draw,
-    hint: !over && (!!line || inPlay(state)),
+    hint: !over && (!!line || (inPlay(state) && !state.turn.placing)),
     review: !over && moves.length > 0 && !state.reviewing,
     resign: inPlay(state) && plays,
     next: step?.word !== "offered",

@@ -101,6 +101,7 @@ const WORDS = {
 
   asking: ["Looking for a move…", "正在尋找好棋…"],
   advice: ["{0} suggests {1}: {2}", "{0} 建議下在 {1}：{2}"],
+  adviceChoice: ["{0} suggests: {1}", "{0} 建議：{1}"],
   scored: ["{0} at {1}: {2}", "{0} 對 {1} 的評估：{2}"],
   analysed: ["{0}; best is {1}: {2}", "{0}，最佳為 {1}：{2}"],
   chance: ["{0} {1}%", "{0}勝率 {1}%"],
