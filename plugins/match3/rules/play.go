@@ -1,10 +1,6 @@
 package rules
 
-import (
-	"math/rand/v2"
-
-	"github.com/gridpilot/gridpilot/sdk"
-)
+import "github.com/gridpilot/gridpilot/sdk"
 
 // A Step is one round of a cascade: all runs vanish, and the pieces above them fall.
 type Step struct {
@@ -55,66 +51,4 @@ func fall(g sdk.Grid) {
 			}
 		}
 	}
-}
-
-// A Dealer supplies random pieces, each kind as often as any other.
-type Dealer struct {
-	kinds []sdk.Piece
-	rand  *rand.Rand
-}
-
-// NewDealer returns a dealer of the given kinds, of which there must be [MinKinds] or more.
-func NewDealer(kinds []sdk.Piece, seed uint64) *Dealer {
-	return &Dealer{kinds: kinds, rand: rand.New(rand.NewPCG(seed, 0))}
-}
-
-// Letters returns the first n kinds: 'A', 'B' and so on.
-func Letters(n int) []sdk.Piece {
-	kinds := make([]sdk.Piece, n)
-	for i := range kinds {
-		kinds[i] = 'A' + sdk.Piece(i)
-	}
-	return kinds
-}
-
-// Deal returns a full board with no run and at least one legal swap. Neither side may be
-// below [MinSide].
-func (d *Dealer) Deal(cols, rows int) sdk.Grid {
-	for {
-		g := sdk.NewGrid(cols, rows)
-		d.fill(g, true)
-		if len(Swaps(g)) > 0 {
-			return g
-		}
-	}
-}
-
-// fill puts a piece in each hole. If calm, it avoids those that would make a run, where it can.
-func (d *Dealer) fill(g sdk.Grid, calm bool) {
-	for c := range cells(g) {
-		if g.At(c) == sdk.Empty {
-			d.put(g, c, calm)
-		}
-	}
-}
-
-func (d *Dealer) put(g sdk.Grid, c sdk.Cell, calm bool) {
-	choice := d.kinds
-	if calm {
-		choice = d.calmKinds(g, c)
-	}
-	g.Set(c, choice[d.rand.IntN(len(choice))])
-}
-
-func (d *Dealer) calmKinds(g sdk.Grid, c sdk.Cell) []sdk.Piece {
-	var calm []sdk.Piece
-	for _, p := range d.kinds {
-		if !completes(g, c, p, c) {
-			calm = append(calm, p)
-		}
-	}
-	if len(calm) == 0 {
-		return d.kinds
-	}
-	return calm
 }

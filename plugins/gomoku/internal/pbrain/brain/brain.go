@@ -3,7 +3,6 @@ package brain
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"runtime"
@@ -21,20 +20,13 @@ import (
 // reportAfter keeps the many quick iterations of a search out of the manager's log.
 const reportAfter = 300 * time.Millisecond
 
-type stone struct {
-	cell sdk.Cell
-	own  bool
-}
-
 // A server answers the commands of one manager.
 type server struct {
-	engine *search.Solver
-	lines  <-chan line
-	out    io.Writer
-	limits limits
-	// cols is zero until a game has started.
-	cols, rows  int
-	stones      []stone
+	engine      *search.Solver
+	lines       <-chan line
+	out         io.Writer
+	limits      limits
+	board       board
 	repliedAt   time.Time
 	hasSearched bool
 }
@@ -59,8 +51,6 @@ func Serve(engine *search.Solver, r io.Reader, w io.Writer) error {
 	return nil
 }
 
-var errNoGame = errors.New("there is no board yet; send START first")
-
 // answer carries out a command, and returns its reply, which is empty if it has none.
 func (s *server) answer(l line) (string, error) {
 	s.limits.yixin = s.limits.yixin || strings.HasPrefix(l.word, "YX")
@@ -78,10 +68,10 @@ func (s *server) answer(l line) (string, error) {
 	case "RECTSTART":
 		return "OK", s.start(l.rest)
 	case "RESTART":
-		if s.cols == 0 {
+		if s.board.cols == 0 {
 			return "", errNoGame
 		}
-		return "OK", s.start(fmt.Sprint(s.cols, ",", s.rows))
+		return "OK", s.start(fmt.Sprint(s.board.cols, ",", s.board.rows))
 	case "TAKEBACK":
 		return "OK", s.takeBack(l.rest)
 	case "BEGIN":
@@ -134,35 +124,18 @@ func numbers(text string, n int) ([]int, bool) {
 }
 
 func (s *server) start(size string) error {
-	s.cols, s.stones = 0, nil
+	s.board = board{}
 	sides, ok := numbers(size, 2)
 	if !ok || slices.Min(sides) < rules.MinSize || slices.Max(sides) > rules.MaxSize {
 		return fmt.Errorf("unsupported size; each side is a number from %d to %d", rules.MinSize, rules.MaxSize)
 	}
-	s.cols, s.rows = sides[0], sides[1]
+	s.board = board{cols: sides[0], rows: sides[1]}
 	s.limits.newGame()
 	s.engine.Memory = 1
 	if s.hasSearched {
 		s.limits.apply(s.engine) // before that, the limits on memory may be yet to come
 	}
 	s.engine.Reset()
-	return nil
-}
-
-func (s *server) find(c sdk.Cell) int {
-	return slices.IndexFunc(s.stones, func(st stone) bool { return st.cell == c })
-}
-
-func (s *server) add(st stone) error {
-	switch c := st.cell; {
-	case s.cols == 0:
-		return errNoGame
-	case c.X < 0 || c.Y < 0 || c.X >= s.cols || c.Y >= s.rows:
-		return fmt.Errorf("%v: %w", c, rules.ErrOffBoard)
-	case s.find(c) >= 0:
-		return fmt.Errorf("%v: %w", c, rules.ErrOccupied)
-	}
-	s.stones = append(s.stones, st)
 	return nil
 }
 
@@ -177,7 +150,7 @@ func parseCell(text string) (sdk.Cell, error) {
 func (s *server) turn(l line) (string, error) {
 	c, err := parseCell(l.rest)
 	if err == nil {
-		err = s.add(stone{cell: c})
+		err = s.board.add(stone{cell: c})
 	}
 	if err != nil {
 		return "", err
@@ -190,12 +163,7 @@ func (s *server) takeBack(text string) error {
 	if err != nil {
 		return err
 	}
-	i := s.find(c)
-	if i < 0 {
-		return fmt.Errorf("there is no stone at %v", c)
-	}
-	s.stones = slices.Delete(s.stones, i, i+1)
-	return nil
+	return s.board.remove(c)
 }
 
 // readBoard reads the stones of BOARD, as readStones does.
@@ -212,8 +180,8 @@ func (s *server) readBoard() (done line, err error) {
 // readStones reads a new board up to DONE, and returns that line, or none if the input ends first.
 // After a bad line the board is as it was.
 func (s *server) readStones(parse func(line) (stone, error)) (done line, err error) {
-	before := s.stones
-	s.stones = nil
+	before := s.board.stones
+	s.board.stones = nil
 	for l := range s.lines {
 		if l.word == "DONE" {
 			done = l
@@ -224,67 +192,29 @@ func (s *server) readStones(parse func(line) (stone, error)) (done line, err err
 		}
 		var st stone
 		if st, err = parse(l); err == nil {
-			err = s.add(st)
+			err = s.board.add(st)
 		}
 	}
 	if err != nil {
-		s.stones = before
+		s.board.stones = before
 	}
 	return done, err
 }
 
-// position returns the stones with the engine to move as own.
+// position returns the board under the manager's rule, with the engine to move as own.
 func (s *server) position(own rules.Stone) (*rules.Position, error) {
-	if s.cols == 0 {
+	if s.board.cols == 0 {
 		return nil, errNoGame
 	}
 	rule, err := s.limits.gameRule()
 	if err != nil {
 		return nil, err
 	}
-	pos := &rules.Position{Side: own}
-	if pos.Board, err = rules.NewBoard(rule, s.cols, s.rows); err != nil {
-		return nil, err
-	}
-	for _, st := range s.stones {
-		pos.Board.Set(st.cell, own)
-		if !st.own {
-			pos.Board.Set(st.cell, own.Other())
-		}
-		pos.History = append(pos.History, st.cell)
-	}
-	return pos, nil
-}
-
-// sideByOrder returns the engine's side, given that the first stone is black's.
-func (s *server) sideByOrder() rules.Stone {
-	if len(s.stones) > 0 && !s.stones[0].own {
-		return rules.White
-	}
-	return rules.Black
-}
-
-// sideToMove returns the engine's side by the counts of stones, as BOARD need not be in move
-// order. Where no game has such counts, it goes by the order.
-func (s *server) sideToMove() rules.Stone {
-	behind := 0
-	for _, st := range s.stones {
-		behind++
-		if st.own {
-			behind -= 2
-		}
-	}
-	switch behind {
-	case 0:
-		return rules.Black
-	case 1:
-		return rules.White
-	}
-	return s.sideByOrder()
+	return s.board.position(rule, own)
 }
 
 func (s *server) forbidden() (string, error) {
-	pos, err := s.position(s.sideByOrder())
+	pos, err := s.position(s.board.sideByOrder())
 	if err != nil {
 		return "", err
 	}
@@ -312,7 +242,7 @@ func (s *server) beginSearch(request line) (_ sdk.Budget, spent func()) {
 
 // move searches and returns the reply.
 func (s *server) move(request line) (string, error) {
-	pos, err := s.position(s.sideToMove())
+	pos, err := s.position(s.board.sideToMove())
 	if err != nil {
 		return "", err
 	}
@@ -326,7 +256,7 @@ func (s *server) move(request line) (string, error) {
 	if len(found.Choices) == 0 {
 		return "", rules.ErrOver
 	}
-	s.stones = append(s.stones, stone{found.Choices[0].Cell, true})
+	s.board.stones = append(s.board.stones, stone{found.Choices[0].Cell, true})
 	return s.describe(found) + "\n" + found.Choices[0].Cell.String(), nil
 }
 
@@ -340,9 +270,9 @@ func (s *server) describe(a search.Analysis) string {
 	}
 	line := make([]string, len(a.Line))
 	for i, c := range a.Line {
-		line[i] = rules.PointName(c, s.rows)
+		line[i] = rules.PointName(c, s.board.rows)
 		if s.limits.yixin {
-			line[i] = rules.PointName(sdk.Cell{X: c.Y, Y: c.X}, s.cols)
+			line[i] = rules.PointName(sdk.Cell{X: c.Y, Y: c.X}, s.board.cols)
 		}
 	}
 	return fmt.Sprintf("MESSAGE depth %d | %s | %d nodes | %d ms | %s", best.Depth, value, a.Nodes, a.Time.Milliseconds(), strings.Join(line, " "))
