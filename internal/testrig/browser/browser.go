@@ -43,10 +43,16 @@ type Page struct {
 // Open starts Chromium and loads url.
 func Open(t testing.TB, url string, opts Options) *Page {
 	t.Helper()
+	temp, remove, err := shortTempDir() // a killed Chromium leaves its socket in TMPDIR
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(remove)
 	flags := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(testrig.Need(t, "chromium")),
 		chromedp.WSURLReadTimeout(testrig.Patience),
 		chromedp.DisableGPU,
+		chromedp.Env("TMPDIR="+temp),
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-quic", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"),
@@ -58,6 +64,12 @@ func Open(t testing.TB, url string, opts Options) *Page {
 	t.Cleanup(stopAllocator)
 	ctx, closeTab := chromedp.NewContext(allocator, chromedp.WithErrorf(func(string, ...any) {}))
 	return load(ctx, closeTab, t, url, opts)
+}
+
+// shortTempDir makes a temporary folder. Unlike a test's own, its path leaves room for a socket's.
+func shortTempDir() (dir string, remove func(), err error) {
+	dir, err = os.MkdirTemp("", "")
+	return dir, func() { _ = os.RemoveAll(dir) }, err // a process that is still ending may add a file
 }
 
 // Tab loads url in another window of the same Chromium, which is far quicker than [Open]. The
