@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/gofont/gobold"
@@ -64,6 +65,16 @@ func (s editor) addNumber(box image.Rectangle, name string) {
 	s.settle()
 }
 
+// cancelDrag drags a box, but presses Escape before it lets go.
+func (s editor) cancelDrag(box image.Rectangle) {
+	x1, y1 := s.at(box.Min)
+	x2, y2 := s.at(box.Max)
+	s.Do(chromedp.MouseEvent(chromedp.MousePressed, x1, y1, chromedp.ButtonLeft), chromedp.MouseEvent(chromedp.MouseMoved, x2, y2, chromedp.ButtonLeft))
+	s.Keys(kb.Escape)
+	s.Do(chromedp.MouseEvent(chromedp.MouseReleased, x2, y2, chromedp.ButtonLeft))
+	s.settle()
+}
+
 func (s editor) shows(name, value string) {
 	s.Until(fmt.Sprintf(`document.querySelector(%q)?.value === %q`, valueOf(name), value))
 }
@@ -75,6 +86,12 @@ func TestMarkAndTeachNumbers(t *testing.T) {
 	p := start(t, "calibrate", config, "--by-hand", "--image", drawNumbers(t, "Score: 12,345", "ΣΨ"))
 	s := editor{open(t, p, browser.Options{Width: 1440, Height: 1000}), drawnScreen.Size()}
 	s.near(drawnBoard)
+
+	s.Click("#button-add")
+	s.cancelDrag(scoreBox)
+	if s.Count("#numbers li") > 0 {
+		t.Fatal("a drag that Escape ended has added a number")
+	}
 
 	s.addNumber(scoreBox, "score")
 	s.shows("score", "12345")

@@ -127,7 +127,7 @@ function showChoices({ choices, solver, thought, move }) {
     const [best, worst] = [Math.max(...scores), Math.min(...scores)];
     const floor = Math.min(0, worst - (best - worst) / 4); // a solver's scale may lie below zero
     const rows = choices.map((choice) =>
-      choiceRow(choice, terms, best > floor ? (choice.score - floor) / (best - floor) : 1, spell(choice.cells) === spell(move)));
+      choiceRow(choice, terms, best > floor ? (choice.score - floor) / (best - floor) : 1, String(choice.cells) === String(move)));
     return [make("thead", {}, make("tr", {}, ...head)), make("tbody", {}, ...rows)];
   });
 }

@@ -242,7 +242,8 @@ export function listenToPicture(on) {
       wasDrag = true;
       if (held.number === null) on.place(dragged);
       else if (armed === "button") on.placeButton(dragged);
-      else on.placeNumber(held.number, dragged);
+      else if (armed || held.number) on.placeNumber(held.number, dragged);
+      else showButtonBox(null); // Escape was pressed during the drag
     }
     pressedAt = null;
   };
