@@ -38,6 +38,7 @@ func (m *Model) Merge(from, into string) (*Model, error) {
 	}
 	out := m.clone()
 	out.kinds[j].looks = withLooks(m.kinds[j].looks, m.kinds[i].looks...)
+	out.kinds[j].unseen = m.kinds[j].unseen && len(out.kinds[j].looks) == 0
 	out.kinds = slices.Delete(out.kinds, i, i+1)
 	return out, nil
 }

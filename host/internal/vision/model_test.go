@@ -68,3 +68,15 @@ func TestEditsAreChecked(t *testing.T) {
 		}
 	}
 }
+
+func TestLooksMergedIntoAnUnseenKindOutlastLabels(t *testing.T) {
+	picture, layout := draw("rgb ybr gob", 40)
+	label := func(model *vision.Model, truth string) *vision.Model {
+		return must(t)(vision.Label(model, model.Palette(), picture, layout, sdk.Position{Grid: grid(truth)}))
+	}
+	// The gems are A to D. Yellow is taught as F, which keeps E free.
+	model := label(gemModel(t), "??? F?? ???")
+	model = must(t)(model.Merge("green", "unseen-5"))
+	// That is now D, and learns orange beside green.
+	expect(t, readerOf(t, label(model, "??? ??? ?D?")), "gbg bgb gbg", "ubu bub ubu")
+}
