@@ -49,10 +49,19 @@ func (m *Model) Adopt(n Cluster) (*Model, error) {
 	if err := out.addLooks(n.Swatch, patch.Looks(0, n.looks...)...); err != nil {
 		return nil, err
 	}
+	if out.countLooks() > maxLooks {
+		return nil, errTooManyLooks
+	}
 	return out, nil
 }
 
-var errPaletteFull = &sdk.Error{Message: fmt.Sprintf("a palette has at most %d kinds", maxKinds), Hint: "merge kinds that are the same piece"}
+var (
+	errPaletteFull  = &sdk.Error{Message: fmt.Sprintf("a palette has at most %d kinds", maxKinds), Hint: "merge kinds that are the same piece"}
+	errTooManyLooks = &sdk.Error{
+		Message: fmt.Sprintf("a looks file holds at most %d looks", maxLooks),
+		Hint:    `start afresh with "gridpilot calibrate --replace", and teach what is read wrongly`,
+	}
+)
 
 // addLooks adds looks to the kind that has the swatch's name, or to a new one. It changes the model.
 func (m *Model) addLooks(swatch Swatch, looks ...patch.Look) error {

@@ -86,7 +86,7 @@ func (m *Model) apply(picture *image.RGBA, layout Layout, lessons []Lesson, reac
 		}
 	}
 	if t.countLooks() > maxLooks {
-		return nil, &sdk.Error{Message: fmt.Sprintf("a looks file holds at most %d looks", maxLooks), Hint: `start afresh with "gridpilot calibrate --replace", and teach what is read wrongly`}
+		return nil, errTooManyLooks
 	}
 	return t.Model, nil
 }

@@ -70,7 +70,7 @@ func (r *Reader) Novel() (Novelty, bool) {
 }
 
 func (r *Reader) novelty(c vision.Cluster, needed bool) (Novelty, bool) {
-	model, err := r.Model().Adopt(c) // it fails only for a palette that is full
+	model, err := r.Model().Adopt(c) // it fails only for a model that is full
 	return Novelty{Cluster: c, Model: model, Needed: needed}, err == nil
 }
 
