@@ -51,10 +51,10 @@ type Margins struct {
 
 // Fitted holds the margins that self-play has found best.
 var Fitted = Margins{
-	Aspiration: 90, RazorDepth: 3, RazorBase: 110, RazorPerPly: 100, FutilityBase: 65, FutilityPerPly: 48, FutilityThreatened: 60,
-	CountBase: 3.5, CountPerPly: 2, GapBase: 2.6, GapPerPly: 0.55,
-	ReductionByDoubt: 0.2, ReductionByOrder: 0.55, ReductionByGap: 0.58, ReductionByDeficit: 0.3, ReductionAtCut: 0.3, ReductionOnPV: 0.7, ReductionIfUnknown: 0.8,
-	FourExtension: 1.1, ThreeExtension: 0.62, SingularExtension: 0.35, SingularMargin: 50, HistoryPerPly: 120,
+	Aspiration: 57.5, RazorDepth: 2.54, RazorBase: 153, RazorPerPly: 136, FutilityBase: 97, FutilityPerPly: 56.7, FutilityThreatened: 121,
+	CountBase: 1, CountPerPly: 1.83, GapBase: 2, GapPerPly: 0.524,
+	ReductionByDoubt: 0.226, ReductionByOrder: 0.376, ReductionByGap: 0.532, ReductionByDeficit: 0.551, ReductionAtCut: 0.451, ReductionOnPV: 0.889, ReductionIfUnknown: 0.733,
+	FourExtension: 1.15, ThreeExtension: 0.673, SingularExtension: 0.569, SingularMargin: 31.3, HistoryPerPly: 177,
 }
 
 const (

@@ -16,11 +16,11 @@ const groupVecs = nnue.Group / lanes
 
 // floats and vecs give the memory of an array or a struct of float32 as a slice.
 func floats[T any](x *T) []float32 {
-	return unsafe.Slice((*float32)(unsafe.Pointer(x)), unsafe.Sizeof(*x)/4) //nolint:gosec // T holds only float32
+	return unsafe.Slice((*float32)(unsafe.Pointer(x)), unsafe.Sizeof(*x)/4)
 }
 
 func vecs[T any](x *T) []vec {
-	return unsafe.Slice((*vec)(unsafe.Pointer(x)), unsafe.Sizeof(*x)/(4*lanes)) //nolint:gosec // T holds only float32
+	return unsafe.Slice((*vec)(unsafe.Pointer(x)), unsafe.Sizeof(*x)/(4*lanes))
 }
 
 func asRow(x *[nnue.Width]float32) *row { return (*row)(vecs(x)) }
