@@ -54,6 +54,7 @@ const (
 	History
 	Fours
 	Threes
+	Prior
 	// Defences keeps the root to the moves that answer a three.
 	Defences
 )

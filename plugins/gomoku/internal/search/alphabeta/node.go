@@ -11,20 +11,17 @@ import (
 type frame struct {
 	picker
 	deferred   deferredMoves
-	value      int  // the network's
+	value      int  // the network's, drawn towards the prior
 	threatened bool // by an open three
-	singular   bool // the first move is
 	line       []board.Point
 	tried      [8]board.Point
 	points     [board.MaxSize * board.MaxSize]board.Point
 	ranks      [board.MaxSize * board.MaxSize]rankedMove
 }
 
-// begin resets the frame's move picker, which will return first before the other moves, and never
-// return excluded.
-func (f *frame) begin(first, excluded board.Point) {
-	f.picker = picker{first: first, excluded: excluded, doubt: usualDoubt}
-	f.singular = false
+// begin resets the frame's move picker, which will return first before the other moves.
+func (f *frame) begin(first board.Point) {
+	f.picker = picker{first: first}
 	f.deferred.clear()
 }
 
@@ -33,21 +30,19 @@ func (f *frame) begin(first, excluded board.Point) {
 type node struct {
 	alpha, beta, ply int
 	depth            float32
-	// cut says that the first move is expected to fail high.
-	cut bool
+	// prior is the value that the last move leads the mover to expect.
+	prior float32
 }
 
 // principal reports whether this is a PV node, one with an open window.
 func (n node) principal() bool { return n.beta-n.alpha > 1 }
 
 // child returns the node after a move, with the whole window.
-func (n node) child(depth float32) node {
-	return node{-n.beta, -n.alpha, n.ply + 1, depth, !n.cut && !n.principal()}
-}
+func (n node) child(depth float32) node { return node{-n.beta, -n.alpha, n.ply + 1, depth, -n.prior} }
 
 // nullWindow returns the node after a move, with a window that tests only whether it beats alpha.
 func (n node) nullWindow(depth float32) node {
-	return node{-n.alpha - 1, -n.alpha, n.ply + 1, depth, !n.cut}
+	return node{-n.alpha - 1, -n.alpha, n.ply + 1, depth, -n.prior}
 }
 
 var logs = func() (t [board.Points]float32) {
@@ -83,7 +78,7 @@ func (w *worker) search(n node) int {
 	if !n.principal() && known.cutsOff(score, n.alpha, n.beta, n.depth) || n.depth <= 0 && known.proves(score) {
 		return score
 	}
-	f.value, f.threatened = w.eval.Value(), w.threatened()
+	f.value, f.threatened = w.value(n), w.threatened()
 	if n.depth <= 0 {
 		return w.leaf(f.value, n.beta, n.ply)
 	}
@@ -95,25 +90,17 @@ func (w *worker) search(n node) int {
 	if w.uses(Reductions) && known.move() == board.None && n.depth > 3 {
 		n.depth -= w.ReductionIfUnknown
 	}
-	singular := false
-	if w.mayBeSingular(n, known) {
-		bar := score - int(w.SingularMargin)
-		f.begin(board.None, known.move())
-		others := w.expand(node{bar - 1, bar, n.ply, n.depth / 2, false})
-		if others >= bar && bar >= n.beta {
-			return bar
-		}
-		singular = others < bar
-	}
-	f.begin(known.move(), board.None)
-	f.singular = singular
+	f.begin(known.move())
 	return w.expand(n)
 }
 
-// mayBeSingular reports whether the table's move is trusted enough to ask if all others are worse.
-func (w *worker) mayBeSingular(n node, known entry) bool {
-	return w.SingularExtension > 0 && n.depth >= singularDepth && known.move() != board.None &&
-		known.bound()&lowerBound != 0 && known.depth() >= n.depth-3 && !isProven(known.score(n.ply))
+// value returns the network's value of the position, drawn towards the node's prior.
+func (w *worker) value(n node) int {
+	value := w.eval.Value()
+	if w.uses(Prior) {
+		value += int(w.PriorShare * (n.prior - float32(value)))
+	}
+	return min(max(value, -nnue.MaxValue), nnue.MaxValue)
 }
 
 // block searches the forced answer to a four.
@@ -183,8 +170,6 @@ func (w *worker) expand(n node) int {
 		}
 	}
 	switch {
-	case f.excluded != board.None:
-		return best
 	case f.threatened && best < n.beta:
 		best = max(best, -win+n.ply+4) // what any move but a defence comes to
 	case count == 0:
@@ -231,24 +216,14 @@ func (w *worker) try(n node, m orderedMove) int {
 	if w.uses(Extension) && f.threatened {
 		depth += w.ThreeExtension
 	}
-	if w.uses(Reductions) {
-		depth = min(depth-w.ReductionByDoubt*(f.doubt-usualDoubt), n.depth-0.1)
-	}
-	if f.singular && m.order == 1 {
-		depth = min(depth+w.SingularExtension, n.depth)
-	}
+	n.prior = float32(f.value) - w.PriorByGap*m.gap
 	prefetch(w.table.bucket(w.board.HashAfter(m.point)))
 	w.play(m.point)
 	score := n.alpha + 1
 	if m.order > 1 {
 		var reduction float32
 		if w.uses(Reductions) && depth > 0 {
-			reduction = w.ReductionByOrder*logs[m.order]*logs[int(n.depth)+1] + w.ReductionByGap*m.gap +
-				w.ReductionByDeficit*min(max(float32(n.alpha-f.value)/nnue.Logit, -1), 2)
-			if n.cut {
-				reduction += w.ReductionAtCut
-			}
-			reduction = max(0, reduction)
+			reduction = w.ReductionByOrder*logs[m.order]*logs[int(n.depth)+1] + w.ReductionByGap*m.gap
 			if n.principal() {
 				reduction *= w.ReductionOnPV
 			}

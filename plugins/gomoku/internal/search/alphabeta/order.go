@@ -11,15 +11,14 @@ import (
 // A picker generates the moves of one position in stages, most promising first. Most positions are
 // cut off after a move or two, so it sorts lazily.
 type picker struct {
-	first, excluded board.Point // first is the table's move
-	stage           stage
+	first board.Point // the table's move
+	stage stage
 	// ranked holds the moves of this stage. Those before next have been picked.
 	ranked []rankedMove
 	next   int
 	// top is the best move's rank, and least is the last move of the shortlist.
 	top   int32
 	least rankedMove
-	doubt float32
 	// picked counts the legal moves that were returned.
 	picked int
 }
@@ -48,7 +47,7 @@ func (m rankedMove) rank() int32        { return int32(m >> 10) }
 func (w *worker) pick(f *frame, all bool) (p board.Point, gap float32) {
 	if f.stage == noMoves {
 		list := w.shortlist(f)
-		f.stage, f.doubt, f.least = likelyMoves, list.doubt, list.least()
+		f.stage, f.least = likelyMoves, list.least()
 		w.setMoves(f, append(f.ranks[:0], list.moves[:list.length]...))
 		if w.board.IsEmpty(f.first) {
 			return f.first, 0
@@ -58,7 +57,7 @@ func (w *worker) pick(f *frame, all bool) (p board.Point, gap float32) {
 		top := f.top
 		switch {
 		case f.next < len(f.ranked):
-			if p, gap = f.take(); p != f.first && p != f.excluded {
+			if p, gap = f.take(); p != f.first {
 				return p, gap
 			}
 		case f.stage == likelyMoves && f.least != noLeast:

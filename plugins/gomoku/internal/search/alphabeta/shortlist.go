@@ -10,11 +10,10 @@ import (
 // to most positions again, and then needs no more than these. It fills one cache line.
 type shortlist struct {
 	key    uint64
-	doubt  float32
 	length uint8
 	// whole says that the position has no other candidate.
 	whole bool
-	moves [12]rankedMove
+	moves [13]rankedMove
 }
 
 // likelyGap is how far below the best a move may rank and still be on the shortlist.
@@ -29,14 +28,6 @@ func (s *shortlist) least() rankedMove {
 	}
 	return s.moves[s.length-1]
 }
-
-// odds is how likely a move is beside the best, by the difference of their ranks.
-var odds = func() (t [likelyGap + 1]float32) {
-	for i := range t {
-		t[i] = float32(math.Round(1024*math.Exp(-float64(i)/nnue.Nat)) / 1024)
-	}
-	return t
-}()
 
 // shortlist returns that of the present position. It is the same whether or not it was remembered.
 func (w *worker) shortlist(f *frame) *shortlist {
@@ -59,11 +50,8 @@ func (w *worker) shortlist(f *frame) *shortlist {
 	}
 	length := min(likely, len(list.moves))
 	*list = shortlist{key: key, length: uint8(length), whole: length == len(moves)}
-	var sum float32
 	for i := range length {
 		list.moves[i] = takeBest(moves[i:likely])
-		sum += odds[top.rank()-list.moves[i].rank()]
 	}
-	list.doubt = logs[int(16*sum)] - logs[16]
 	return list
 }

@@ -197,7 +197,7 @@ func (w *worker) iterate(depth int) {
 // searchRoot searches the moves, and brings the best to the front.
 func (w *worker) searchRoot(n node) int {
 	best, f := -infinity, &w.stack[0]
-	f.begin(board.None, board.None)
+	f.begin(board.None)
 	for n.alpha < n.beta {
 		m, ok := w.nextRoot(n, best < -proven)
 		if !ok {
