@@ -24,8 +24,8 @@ type level struct {
 
 var levels = map[string]level{
 	"beginner": {depth: 1, without: alphabeta.Fours | alphabeta.Extension | alphabeta.Defences, noise: 700, sight: 3},
-	"easy":     {depth: 1, noise: 400, sight: 3},
-	"medium":   {depth: 2, noise: 60, sight: 9},
+	"easy":     {depth: 1, noise: 215, sight: 3},
+	"medium":   {depth: 2, noise: 55, sight: 9},
 	"hard":     {depth: 5},
 	"full":     {},
 }

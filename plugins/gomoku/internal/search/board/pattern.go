@@ -14,8 +14,9 @@ const (
 	// point does not matter.
 	sides, shortSides = 89, 57
 
-	// Patterns is above every [Pattern], and ShortPatterns above all that [Pattern.Short] returns.
-	Patterns      = sides * (sides + 1) / 2
+	// Patterns is above every [Pattern].
+	Patterns = sides * (sides + 1) / 2
+	// ShortPatterns is above all that [Pattern.Short] returns.
 	ShortPatterns = shortSides * (shortSides + 1) / 2
 )
 

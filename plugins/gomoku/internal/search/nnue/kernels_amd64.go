@@ -15,7 +15,7 @@ func vectorKernels() kernelSet {
 }
 
 // unequal lists, for each mask of four points that are equal, the others and then their number.
-var unequal = func() (t [16][8]uint16) {
+var unequal = func() (t [16][8]uint16) { //nolint:unused // the assembly reads it
 	for mask := range t {
 		n := &t[mask][4]
 		for i := range uint16(4) {

@@ -56,16 +56,16 @@ func fit(flags *flag.FlagSet) func(context.Context, store, *rand.Rand) error {
 		}
 		held, trainer := min(heldOut, len(games)/10), train.New(f.Weights)
 		rateAfter := func(pass int) float64 { return *rate * float64(*passes-pass) / float64(*passes) }
-		for f.Passes < *passes {
-			if ctx.Err() != nil {
-				return nil
-			}
+		for f.Passes < *passes && ctx.Err() == nil {
 			loss := trainer.Pass(games[held:], rateAfter(f.Passes), rateAfter(f.Passes+1), random)
 			f.Passes++
 			log.Printf("pass %d: %v; held out: %v", f.Passes, loss, trainer.Measure(games[:held]))
 			if err := s.save(fittingFile, f); err != nil {
 				return err
 			}
+		}
+		if f.Passes < *passes {
+			return nil // stopped, and saved for the next run
 		}
 		if err := s.saveWeights(f.Weights); err != nil {
 			return err
