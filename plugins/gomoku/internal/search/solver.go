@@ -50,7 +50,7 @@ func New() *Solver { return &Solver{Level: "full", Threads: 1, Memory: 32, Ponde
 var heuristics = map[string]alphabeta.Heuristics{
 	"futility": alphabeta.Futility, "razoring": alphabeta.Razoring, "move_count": alphabeta.MoveCount,
 	"reductions": alphabeta.Reductions, "extension": alphabeta.Extension, "history": alphabeta.History,
-	"fours": alphabeta.Fours, "threes": alphabeta.Threes, "prior": alphabeta.Prior,
+	"fours": alphabeta.Fours, "threes": alphabeta.Threes,
 }
 
 // Validate refuses a heuristic that the engine does not have.

@@ -54,7 +54,6 @@ const (
 	History
 	Fours
 	Threes
-	Prior
 	// Defences keeps the root to the moves that answer a three.
 	Defences
 )

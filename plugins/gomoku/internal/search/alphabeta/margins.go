@@ -38,11 +38,6 @@ type Margins struct {
 	FourExtension  float32 `step:"0.2"`
 	ThreeExtension float32 `step:"0.15"`
 
-	// A position's prior is the value before the last move, less PriorByGap for each nat of that move's
-	// gap. Its value is drawn towards that by PriorShare, so that an unlikely move has more to prove.
-	PriorShare float32 `step:"0.08"`
-	PriorByGap float32 `step:"45"`
-
 	// HistoryPerPly is what a refutation adds to its point's history for each ply of depth.
 	HistoryPerPly float32 `step:"40"`
 }
@@ -52,8 +47,7 @@ var Fitted = Margins{
 	Aspiration: 78.2, RazorDepth: 2.54, RazorBase: 95.4, RazorPerPly: 133, FutilityBase: 45.6, FutilityPerPly: 53.9, FutilityThreatened: 106,
 	CountBase: 0.453, CountPerPly: 1.77, GapBase: 1.96, GapPerPly: 0.564,
 	ReductionByOrder: 0.333, ReductionByGap: 0.352, ReductionOnPV: 0.965, ReductionIfUnknown: 1.07,
-	FourExtension: 0.962, ThreeExtension: 0.665,
-	PriorShare: 0.308, PriorByGap: 111, HistoryPerPly: 203,
+	FourExtension: 0.962, ThreeExtension: 0.665, HistoryPerPly: 203,
 }
 
 const (

@@ -4,14 +4,13 @@ import (
 	"math"
 
 	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/search/board"
-	"github.com/gridpilot/gridpilot/plugins/gomoku/internal/search/nnue"
 )
 
 // A frame is what the search keeps for one ply.
 type frame struct {
 	picker
 	deferred   deferredMoves
-	value      int  // the network's, drawn towards the prior
+	value      int  // the network's
 	threatened bool // by an open three
 	line       []board.Point
 	tried      [8]board.Point
@@ -30,19 +29,17 @@ func (f *frame) begin(first board.Point) {
 type node struct {
 	alpha, beta, ply int
 	depth            float32
-	// prior is the value that the last move leads the mover to expect.
-	prior float32
 }
 
 // principal reports whether this is a PV node, one with an open window.
 func (n node) principal() bool { return n.beta-n.alpha > 1 }
 
 // child returns the node after a move, with the whole window.
-func (n node) child(depth float32) node { return node{-n.beta, -n.alpha, n.ply + 1, depth, -n.prior} }
+func (n node) child(depth float32) node { return node{-n.beta, -n.alpha, n.ply + 1, depth} }
 
 // nullWindow returns the node after a move, with a window that tests only whether it beats alpha.
 func (n node) nullWindow(depth float32) node {
-	return node{-n.alpha - 1, -n.alpha, n.ply + 1, depth, -n.prior}
+	return node{-n.alpha - 1, -n.alpha, n.ply + 1, depth}
 }
 
 var logs = func() (t [board.Points]float32) {
@@ -78,7 +75,7 @@ func (w *worker) search(n node) int {
 	if !n.principal() && known.cutsOff(score, n.alpha, n.beta, n.depth) || n.depth <= 0 && known.proves(score) {
 		return score
 	}
-	f.value, f.threatened = w.value(n), w.threatened()
+	f.value, f.threatened = w.eval.Value(), w.threatened()
 	if n.depth <= 0 {
 		return w.leaf(f.value, n.beta, n.ply)
 	}
@@ -92,15 +89,6 @@ func (w *worker) search(n node) int {
 	}
 	f.begin(known.move())
 	return w.expand(n)
-}
-
-// value returns the network's value of the position, drawn towards the node's prior.
-func (w *worker) value(n node) int {
-	value := w.eval.Value()
-	if w.uses(Prior) {
-		value += int(w.PriorShare * (n.prior - float32(value)))
-	}
-	return min(max(value, -nnue.MaxValue), nnue.MaxValue)
 }
 
 // block searches the forced answer to a four.
@@ -216,7 +204,6 @@ func (w *worker) try(n node, m orderedMove) int {
 	if w.uses(Extension) && f.threatened {
 		depth += w.ThreeExtension
 	}
-	n.prior = float32(f.value) - w.PriorByGap*m.gap
 	prefetch(w.table.bucket(w.board.HashAfter(m.point)))
 	w.play(m.point)
 	score := n.alpha + 1

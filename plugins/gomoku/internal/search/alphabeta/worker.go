@@ -22,6 +22,7 @@ type worker struct {
 
 	// counted of the nodes are in the engine's total, and attackNodes went to continuous threes.
 	nodes, counted, attackNodes int64
+	attackUntil                 int64
 	attackDepth                 int
 	stopped                     bool
 	rootMoves                   []Choice
