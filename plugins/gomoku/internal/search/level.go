@@ -24,9 +24,9 @@ type level struct {
 
 var levels = map[string]level{
 	"beginner": {depth: 1, without: alphabeta.Fours | alphabeta.Extension | alphabeta.Defences, noise: 700, sight: 3},
-	"easy":     {depth: 1, noise: 215, sight: 3},
-	"medium":   {depth: 2, noise: 55, sight: 9},
-	"hard":     {depth: 5},
+	"easy":     {depth: 1, noise: 185, sight: 3},
+	"medium":   {depth: 3, noise: 50, sight: 9},
+	"hard":     {depth: 6},
 	"full":     {},
 }
 

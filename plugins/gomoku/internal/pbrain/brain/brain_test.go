@@ -122,9 +122,9 @@ func TestLimits(t *testing.T) {
 	}{
 		{"", 5 * time.Second, 128, 1},
 		{"timeout_turn 200,max_memory 0", 200 * time.Millisecond, 32, 1},
-		{"timeout_turn 30000,timeout_match 160000,max_memory 83886080", 10 * time.Second, 58, 1},
+		{"timeout_turn 30000,timeout_match 160000,max_memory 83886080", 10 * time.Second, 57, 1},
 		{"timeout_match 0,time_left 0,thread_num 4", 5 * time.Second, 512, 4},
-		{"timeout_match 1000,time_left -20,thread_num 999,max_memory 33554432", 0, 6, 3},
+		{"timeout_match 1000,time_left -20,thread_num 999,max_memory 33554432", 0, 6, 2},
 	} {
 		i, engine := limits{turn: defaultTurn}, search.New()
 		for text := range strings.SplitSeq(c.info, ",") {

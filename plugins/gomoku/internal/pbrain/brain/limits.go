@@ -19,7 +19,7 @@ const (
 	// movesAhead is the number of moves over which the rest of a match's time is spread.
 	movesAhead = 16
 	// The engine needs baseMemory, and threadMemory for each thread, beside its table. In MiB.
-	baseMemory, threadMemory = 20, 2
+	baseMemory, threadMemory = 20, 3
 	// defaultMemory bounds the table when the manager sets no limit.
 	defaultMemory = 512
 )
