@@ -39,6 +39,37 @@ func TestACellThatRefusesSwapsIsFixedUntilItChanges(t *testing.T) {
 	}
 }
 
+func TestAKindThatNeverMatchesIsLeftAlone(t *testing.T) {
+	const blocker = 'E'
+	for name, c := range map[string]struct{ until, mostMisses int }{"for good": {300, 16}, "at first": {40, 8}} {
+		t.Run(name, func(t *testing.T) {
+			matched := 0
+			g, _, _ := play(t, 300, func(g *game) {
+				ordinary := func(swap rules.Swap) bool {
+					kind, _ := matchedKind(rules.NewLevel(g.board), swap)
+					return kind != blocker
+				}
+				g.onSwap = func([]rules.Step) {
+					for !slices.ContainsFunc(rules.Swaps(g.board), ordinary) { // the game reshuffles
+						g.board = g.dealer.Deal(8, 8)
+					}
+				}
+				g.takes = func(_ sdk.Gesture, swap rules.Swap) bool {
+					if ordinary(swap) {
+						return true
+					} else if len(g.swaps) >= c.until {
+						matched++
+					}
+					return len(g.swaps) >= c.until
+				}
+			})
+			if r := g.Record(); r.Moves != 300 || r.Misses > c.mostMisses || c.until < 300 && matched < 20 {
+				t.Errorf("%d moves and %d misses, and %d runs of that kind", r.Moves, r.Misses, matched)
+			}
+		})
+	}
+}
+
 func TestASolverIsToldOfFixedCellsOnlyOnALevel(t *testing.T) {
 	level, swap := rules.NewLevel(rules.NewDealer(rules.Letters(4), 1).Deal(8, 8)), rules.Swap{B: sdk.Cell{X: 1}}
 	s := newSwapper(recall(nil, swapDrag), false)

@@ -12,6 +12,7 @@ type swapper struct {
 	memory
 	// fixed holds the cells that have refused a swap, and the others those that a probe has not moved.
 	fixed, tapped, pushed refusals
+	kinds                 kindRecords
 	// again is a missed swap that is to be tried once more before its cells count as fixed.
 	again *rules.Swap
 	// hasty counts the second tries that were taken, and locked those that were not.
@@ -26,7 +27,7 @@ type swapper struct {
 // newSwapper returns a swapper with a memory. A game that is being taken over in mid-play may have
 // a piece selected.
 func newSwapper(m memory, midPlay bool) swapper {
-	s := swapper{memory: m, fixed: refusals{}, tapped: refusals{}, pushed: refusals{}}
+	s := swapper{memory: m, fixed: refusals{}, tapped: refusals{}, pushed: refusals{}, kinds: kindRecords{}}
 	if midPlay {
 		s.touched = []sdk.Cell{}
 	}
@@ -36,7 +37,7 @@ func newSwapper(m memory, midPlay bool) swapper {
 // doubt is above zero for a swap that the game is likely to refuse, and higher the likelier that is.
 func (s *swapper) doubt(level rules.Level, swap rules.Swap) int {
 	doubt := s.fixed.at(level, swap.A) + s.fixed.at(level, swap.B)
-	if level.Combines(swap) && s.Combinations.hopeless() {
+	if level.Combines(swap) && s.Combinations.hopeless() || s.kinds.suspect(level, swap) {
 		doubt++
 	}
 	return doubt
@@ -146,6 +147,7 @@ func (s *swapper) missed(level rules.Level, swap rules.Swap) {
 	if level.Combines(swap) {
 		s.Combinations.add(false)
 	}
+	s.kinds.add(level, swap, false)
 }
 
 // taken records that the game accepted a swap, which has led to another level. Unless the swap
@@ -153,6 +155,9 @@ func (s *swapper) missed(level rules.Level, swap rules.Swap) {
 func (s *swapper) taken(before rules.Level, swap rules.Swap, after rules.Level, explained bool) {
 	if before.Combines(swap) {
 		s.Combinations.add(true)
+	}
+	if explained {
+		s.kinds.add(before, swap, true)
 	}
 	misses, lastTry := s.Pacer.misses, s.Pacer.next()
 	if misses == 1 && s.again != nil && s.Pacer.proven && explained {
@@ -174,6 +179,7 @@ func (s *swapper) moved(level rules.Level) {
 	s.fixed.prune(level)
 	s.tapped.prune(level)
 	s.pushed.prune(level)
+	s.kinds.age()
 }
 
 // reset drops what was learnt of one game's board, and keeps the technique.
