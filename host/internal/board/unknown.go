@@ -60,12 +60,16 @@ func (t *Tracker) noteUnknown(ctx context.Context, now time.Time, seen observati
 	// A board with a few odd cells will be played on once they have been tolerated.
 	grid := seen.Reading.Grid
 	odd := seen.State == sdk.Unreadable && 4*grid.Count(sdk.Unknown) < len(grid.Pieces) && now.Sub(t.unknown.since) < 2*tolerateTime
-	if t.options.OnUnknown == nil || t.rest.picture || cascading || odd || t.unknown.due.IsZero() || now.Before(t.unknown.due) {
+	readable := seen.Picture != nil && seen.Reading.Refusal == ""
+	if t.options.OnUnknown == nil || t.rest.picture || cascading || odd || readable || t.unknown.due.IsZero() || now.Before(t.unknown.due) {
 		return nil
 	}
 	t.unknown.due = now.Add(steadyTime)
-	_, picture, err := t.snapshot(ctx)
-	if picture != nil && t.unknown.see(now, vision.ThumbnailOf(picture)) {
+	view, picture, err := t.snapshot(ctx)
+	if picture != nil && view.Visibility != Blocked && len(t.prompter.prompts) > 0 {
+		t.prompter.look(picture) // on a slow machine, the last search may be seconds old
+	}
+	if picture != nil && t.prompter.current() == nil && t.unknown.see(now, vision.ThumbnailOf(picture)) {
 		t.options.OnUnknown(picture, seen.obstacle.Message)
 	}
 	if errors.Is(err, sdk.ErrAway) {
