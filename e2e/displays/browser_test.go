@@ -109,6 +109,8 @@ func TestLoggingInOnceThroughTheMonitorPage(t *testing.T) {
 	page.Click("#tab-screen")
 	page.Until(`document.querySelector("#whole").dataset.size`)
 	page.Expect("#screen-status", "no board is in sight")
+	// The offer to teach a button comes a little later, and must not move the picture.
+	page.Until(`!stranded.hidden && !stranded.checkVisibility() && document.querySelector("#screen-teach").checkVisibility()`)
 
 	x, y := page.Point("#whole", 0.5, 0.5)
 	page.Do(chromedp.Func(func(ctx context.Context, tab *chromedp.Target) error {

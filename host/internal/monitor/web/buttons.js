@@ -26,7 +26,7 @@ function enter(armed, box = null) {
   showButtonBox(box);
   $("button-form").hidden = !box;
   if (box) say("button-help", "Name it, and say whether it shows that a game is over.", "good");
-  else if (armed) say("button-help", "Now drag a box around the button, close to its edge.", "good");
+  else if (armed) say("button-help", "Now drag a box around the button, close to its edge. Leave out any part that changes, such as a level’s number.", "good");
   else say("button-help", "A button such as “Next” is clicked wherever it shows. Each is saved at once.", "faint");
 }
 

@@ -43,7 +43,7 @@ function showHeader(state) {
   if (end) say("phase", end.failed ? "failed" : "ended", end.failed ? "bad" : "faint");
   else if (paused) say("phase", "paused", "warn");
   else say("phase", waiting ? "waiting" : "playing", waiting ? "warn" : "good");
-  $("stranded").hidden = !state.unknown || end !== null || !$("calibrating").hidden;
+  $("stranded").hidden = !state.unknown || end !== null;
   say("pause", paused ? "Resume" : "Pause");
   $("pause").className = paused ? "primary" : "";
   $("tab-screen").hidden = !state.steerable;
@@ -70,9 +70,8 @@ function watchRun() {
   $("pause").onclick = () => attempt(() => call(paused ? "resume" : "pause"));
   $("step").onclick = () => attempt(() => call("step"));
   $("stop").onclick = () => stop("Stop the run, and lose it?");
-  $("stranded-teach").onclick = () => {
+  $("stranded-teach").onclick = $("screen-teach").onclick = () => {
     location.hash = "#calibrate";
-    $("stranded").hidden = true;
     askForButton();
   };
   window.onhashchange = () => showTab(location.hash.slice(1));
