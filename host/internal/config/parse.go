@@ -25,7 +25,9 @@ var (
 	// bareColour finds a key whose value YAML takes for a comment.
 	bareColour = regexp.MustCompile(`^[^#]*?([^\s{,#]+): +(#(?:[[:xdigit:]]{6}|[[:xdigit:]]{3}))(?:\s*$|\s*[,}]|\s+#)`)
 	// oddSpace finds one outside quotes and comments.
-	oddSpace   = regexp.MustCompile(`^(?:[^#"']|"[^"]*"|'[^']*')*[\x{a0}\x{3000}]`)
+	oddSpace = regexp.MustCompile(`^(?:[^#"']|"[^"]*"|'[^']*')*[\x{a0}\x{3000}]`)
+	// oddKey finds one that indents a key or follows its colon, where YAML may take it for text.
+	oddKey     = regexp.MustCompile(`^[ -]*(?:[\x{a0}\x{3000}][ \x{a0}\x{3000}]*\w+:|\w+:[\x{a0}\x{3000}])`)
 	syntaxLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 )
 
@@ -38,6 +40,9 @@ func parseFile(name string, text []byte) (*yaml.Node, error) {
 	for i, line := range lines {
 		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
 			return nil, at(i+1, "save the file as UTF-8", "this line is not UTF-8 text")
+		}
+		if oddKey.MatchString(line) {
+			return nil, at(i+1, "type a plain one instead", "this line has a no-break or full-width space")
 		}
 		if m := bareColour.FindStringSubmatch(line); m != nil && strings.Count(m[0], `"`)%2 == 0 && strings.Count(m[0], "'")%2 == 0 {
 			return nil, at(i+1, fmt.Sprintf("put it in quotes: %s: %q", m[1], m[2]), "%s: has no value, because %s starts a comment", m[1], m[2])
