@@ -48,6 +48,8 @@ type locator struct {
 	window uint64          // the window that is followed, or zero
 	// named is the config's pattern, and pattern the one that finds the window again.
 	named, pattern *regexp.Regexp
+	// private says that the screen shows nothing but the game.
+	private bool
 
 	// rested is the board as it last was at rest, or as a search found it.
 	rested sdk.Grid
@@ -81,14 +83,19 @@ func (l *locator) view(now time.Time, windows display.Stack, monitors []image.Re
 }
 
 // follow returns the board's window, and moves the layout with it. A window must go on matching
-// the config's own pattern, since a browser shows many pages in one.
+// the config's own pattern, since a browser shows many pages in one. On a private screen the only
+// window is the game's under any title, as its menus may have others.
 func (l *locator) follow(now time.Time, windows display.Stack) sdk.Window {
 	w := windows.ByID(l.window)
 	if w.ID == 0 || l.named != nil && !l.named.MatchString(w.Title) {
-		if l.pattern == nil || len(windows.Titled(l.pattern)) == 0 {
+		switch {
+		case l.pattern != nil && len(windows.Titled(l.pattern)) > 0:
+			w = windows.Titled(l.pattern)[0]
+		case l.private && len(windows) == 1:
+			w = windows[0]
+		default:
 			return sdk.Window{}
 		}
-		w = windows.Titled(l.pattern)[0]
 	}
 	if !w.Hidden && (w.ID != l.window || w.Content != l.anchor) {
 		if l.seen && (w.ID != l.window || w.Content.Size() != l.anchor.Size()) {

@@ -97,7 +97,7 @@ func (t *Tracker) Recalibrate(known Calibration) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.known, t.learner, t.rest, t.failed = known, learner, restDetector{picture: still}, failedSearch{cause: noBoard(known.Layout)}
-	t.locator = locator{layout: known.Layout, named: known.Window, pattern: known.Window, seen: t.locator.seen}
+	t.locator = locator{layout: known.Layout, named: known.Window, pattern: known.Window, private: display.IsSteerable(t.screen), seen: t.locator.seen}
 	t.last, t.given, t.readouts = Frame{}, given{}, readouts
 	t.outage.end(t.outage.reason)
 	return nil

@@ -106,6 +106,17 @@ func TestAScreenOfTheGamesOwnNeedsNoTitle(t *testing.T) {
 	})
 }
 
+func TestAScreenOfTheGamesOwnMayChangeItsTitle(t *testing.T) {
+	withButtonOn(t, func(s *screentest.Screen) sdk.Screen { return steerable{Screen: s} }, regexp.MustCompile("^Gems$"), func(t *testing.T, b *buttonRig) {
+		for i, title := range []string{"Menu", "Gems", "You won"} {
+			b.screen.Change(func(s *state) { s.Game().Title = title; s.PopUp("Got it!", somewhere, false) })
+			if came, presses := b.await(3 * time.Second); !came || len(presses) != i+1 {
+				t.Fatalf("under the title %q, a board: %v, after presses at %v", title, came, presses)
+			}
+		}
+	})
+}
+
 func TestOnADesktopNoButtonIsClickedInAWindowThatNothingNames(t *testing.T) {
 	withButtonOn(t, func(s *screentest.Screen) sdk.Screen { return s }, nil, func(t *testing.T, b *buttonRig) {
 		b.screen.Change(func(s *state) { s.PopUp("Got it!", somewhere, false) })
