@@ -41,6 +41,7 @@ func (a *app) initCommand() *cobra.Command {
 }
 
 func (a *app) listShipped() error {
+	width := len(slices.MaxFunc(shippedNames(), func(a, b string) int { return len(a) - len(b) }))
 	for _, name := range shippedNames() {
 		text, err := configs.Files.ReadFile(name + ".yaml")
 		if err != nil {
@@ -49,7 +50,7 @@ func (a *app) listShipped() error {
 		first, _, _ := strings.Cut(strings.TrimPrefix(string(text), "# "), "\n")
 		about, _, _ := strings.Cut(first, ". ")
 		if !a.json {
-			a.console.Printf("%-16s %s", name, strings.TrimSuffix(about, "."))
+			a.console.Printf("%-*s  %s", width, name, strings.TrimSuffix(about, "."))
 		} else if err := a.console.Object(map[string]string{"name": name, "about": about}); err != nil {
 			return err
 		}
