@@ -92,6 +92,9 @@ func (t *Tracker) see(ctx context.Context, wait sdk.Wait) (observation, error) {
 		previous: previous, settle: t.options.Config().Delays.Settle, wait: wait, withheld: t.locator.withholds(),
 	})
 	seen.State = seen.motion.state()
+	if now.Sub(t.rest.names) > tolerateTime {
+		t.learner.reader.ExcuseFlicker()
+	}
 	switch {
 	case t.locator.state == refuted && (t.rest.picture || now.Sub(t.rest.reading) > stallTime):
 		seen.State, seen.obstacle, seen.Reading.Refusal = sdk.Unreadable, t.failed.cause, t.failed.cause.Message

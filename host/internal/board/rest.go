@@ -63,6 +63,8 @@ type restDetector struct {
 	serial int
 	// When the pixels, the reading, and the name or the mark of a cell that has one last changed.
 	pixels, reading, names time.Time
+	// refused is when a reading last could not be played on.
+	refused time.Time
 	// seen is the time of the last reading, and due when the board will have settled if it stays still.
 	seen, due time.Time
 
@@ -126,7 +128,7 @@ func (d *restDetector) observe(s sample) motion {
 		m, d.glitters = still, false
 	case holds && expected && (s.Motion == 0 || d.glitters) && unknown <= d.unknown:
 		m = predicted
-	case holds && now.Sub(d.reading) >= patience, now.Sub(d.names) >= max(flickerTime, 2*settle, frames(flickerFrames)):
+	case holds && now.Sub(d.reading) >= patience, min(now.Sub(d.names), now.Sub(d.refused)) >= max(flickerTime, 2*settle, frames(flickerFrames)):
 		m, d.glitters = glittering, true
 	}
 	switch {
@@ -167,8 +169,11 @@ func (d *restDetector) note(s sample) (changed bool) {
 		}
 		renamed = update(d.marked[layer], marks, sdk.Empty) || renamed
 	}
-	if renamed || s.Refusal != "" {
+	if renamed {
 		d.names = s.at
+	}
+	if s.Refusal != "" {
+		d.refused = s.at
 	}
 	d.seen = s.at
 	return changed

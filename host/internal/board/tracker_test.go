@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -105,6 +107,39 @@ func TestAPauseInACascadeCallsForNoSearch(t *testing.T) {
 		board, err := b.Await(t.Context(), sdk.Wait{Timeout: 700 * time.Millisecond}, nil)
 		if err != nil || board.State != sdk.Unreadable || b.locator.state != trusted {
 			t.Errorf("got %+v, %v; a search is wanted: %v", board, err, b.locator.state != trusted)
+		}
+	})
+}
+
+func TestCellsThatFlickerAllTheTimeAreExcused(t *testing.T) {
+	inBubble(t, byTitle, func(t *testing.T, b *rig) {
+		b.see(time.Second)
+		var seed atomic.Uint64
+		animate := func(frame int) {
+			b.screen.Change(func(s *state) {
+				s.Grid = screentest.Deal(seed.Load())
+				copy(s.Grid.Pieces[30+frame%2:], []sdk.Piece("EEE"))
+			})
+		}
+		animate(0)
+		var animation sync.WaitGroup
+		defer animation.Wait()
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		animation.Go(func() {
+			for frame := 0; ctx.Err() == nil; frame++ {
+				animate(frame)
+				time.Sleep(100 * time.Millisecond)
+			}
+		})
+		for _, c := range []struct {
+			timeout time.Duration
+			atRest  bool
+		}{{3 * time.Second, false}, {8 * time.Second, true}, {3 * time.Second, true}} {
+			if board, err := b.Await(ctx, sdk.Wait{Timeout: c.timeout}, nil); err != nil || (board.State == sdk.AtRest) != c.atRest {
+				t.Fatalf("within %v, got %+v, %v, having said %q", c.timeout, board, err, b.reasons)
+			}
+			animate(int(seed.Add(1)))
 		}
 	})
 }

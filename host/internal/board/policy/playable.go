@@ -154,7 +154,10 @@ func (r *Reader) bursts(first int, line image.Point) bool {
 
 func (r *Reader) odd(i int) bool { return r.last.odd(i) }
 
-func (r *Reader) shaky(i int) bool {
+func (r *Reader) shaky(i int) bool { return r.odd(i) || !r.flicker.excused[i] && r.weak(i) }
+
+// weak reports whether a cell is odd, or holds an uncovered piece that is hardly like its kind.
+func (r *Reader) weak(i int) bool {
 	piece, cell := r.last.Grid.Pieces[i], sdk.Cell{X: i % r.last.Grid.Cols, Y: i / r.last.Grid.Cols}
 	return r.odd(i) || piece != sdk.Empty && r.isKind(piece) && r.last.Confidence[i] < shakyConfidence && r.last.Layers.At(sdk.Cover, cell) == sdk.Empty
 }

@@ -46,6 +46,7 @@ type Reader struct {
 	// named holds the piece that each cell had when it was last not unknown.
 	named     sdk.Grid
 	sightings []sighting
+	flicker   flicker
 }
 
 // NewReader returns a reader of a palette, as [vision.NewReader] does.
@@ -90,9 +91,10 @@ func (r *Reader) Read(picture *image.RGBA, layout vision.Layout) Reading {
 	}
 	r.last.Reading = r.Reader.Read(picture, layout)
 	r.settleGaps()
-	if r.last.Renamed {
+	r.noteFlicker(r.noteNames())
+	if r.last.Renamed || r.flicker.stale {
 		r.last.Refusal, r.last.Hidden = r.judge()
-		r.noteNames()
+		r.flicker.stale = false
 	}
 	if r.last.Dimmed {
 		return Reading{Reading: r.last.Reading, Refusal: "the board is dimmed", Hidden: true}
@@ -100,16 +102,18 @@ func (r *Reader) Read(picture *image.RGBA, layout vision.Layout) Reading {
 	return r.last
 }
 
-func (r *Reader) noteNames() {
+// noteNames reports whether a cell of the last frame has another name than it last had.
+func (r *Reader) noteNames() (renamed bool) {
 	grid := r.last.Grid
 	if grid.Cols != r.named.Cols || grid.Rows != r.named.Rows {
-		r.named = sdk.NewGrid(grid.Cols, grid.Rows)
+		r.named, r.flicker = sdk.NewGrid(grid.Cols, grid.Rows), newFlicker(len(grid.Pieces))
 	}
 	for i, piece := range grid.Pieces {
-		if piece != sdk.Unknown {
-			r.named.Pieces[i] = piece
+		if piece != sdk.Unknown && piece != r.named.Pieces[i] {
+			r.named.Pieces[i], renamed = piece, true
 		}
 	}
+	return renamed
 }
 
 // Tolerate says that the last frame is at rest though it was refused, as when it has stood still
@@ -117,6 +121,7 @@ func (r *Reader) noteNames() {
 // no longer count against a frame. It does nothing while the board is hidden.
 func (r *Reader) Tolerate() {
 	if r.rules.Full && r.last.Refusal != "" && !r.last.Hidden {
+		r.ExcuseFlicker()
 		r.TolerateUnknowns()
 	}
 }
