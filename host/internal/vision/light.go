@@ -8,8 +8,9 @@ import (
 // light is the correction for a screen that is brighter, darker or warmer than it was learnt in.
 type light struct {
 	gain patch.Gain
-	// refused is the last gain that was measured but read worse.
+	// refused is a gain that was measured but read worse than this one. It is passed over for wait more frames.
 	refused patch.Gain
+	wait    int
 	// locked says that a board has been read in this light. From then on it may only drift: a
 	// sudden dimming is a game's way of saying that it is paused.
 	locked bool
@@ -20,6 +21,7 @@ type light struct {
 // followLight adjusts the gain to the frame, and names the cells again if that has changed.
 func (r *Reader) followLight() {
 	if named, of := r.countNamed(); 2*named < of && r.surveyed && r.searchLight() {
+		r.light.wait = 0
 		r.nameCells(true)
 	}
 	before := r.light.gain
@@ -33,16 +35,17 @@ func (r *Reader) followLight() {
 	if !ok || sudden || r.light.dimmed {
 		return
 	}
-	if step < 1+gainSlack || ratio(gain, r.light.refused) < 1+gainSlack {
+	r.light.wait = max(r.light.wait-1, 0)
+	if step < 1+gainSlack || r.light.wait > 0 && ratio(gain, r.light.refused) < 1+gainSlack {
 		r.light.locked = true
 		return
 	}
 	// The measure can be misled, so a new gain must prove itself.
 	confidence := r.confidence()
-	r.light.gain, r.light.locked = gain, true
+	r.light.gain, r.light.locked, r.light.wait = gain, true, 0
 	r.nameCells(true)
 	if r.confidence() < confidence-mostGainLoss*float32(len(r.verdicts)) {
-		r.light.gain, r.light.refused = before, gain
+		r.light.gain, r.light.refused, r.light.wait = before, gain, refusalFrames
 		r.nameCells(true)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision"
+	"github.com/gridpilot/gridpilot/host/internal/vision/sketch"
 	"github.com/gridpilot/gridpilot/host/internal/vision/visiontest"
 )
 
@@ -33,5 +34,18 @@ func TestUnevenLightSplitsNoKind(t *testing.T) {
 		if model := must(t)(vision.Learn([]*image.RGBA{picture}, layout, visiontest.Tiles, nil)); len(model.Palette()) > 5 {
 			t.Errorf("seed %d: the kinds are %s", seed, names(model))
 		}
+	}
+}
+
+func TestTheLightComesBackAfterAFlash(t *testing.T) {
+	reader := readerOf(t, gemModel(t))
+	plain, layout := draw(secondDeal, 40)
+	reader.Read(plain, layout)
+	reader.RefuseNeutralLight()
+	if reader.Read(sketch.Lit(plain, 1.05, 0.92, 0.88), layout); reader.Gain()[2] < 1.1 {
+		t.Fatalf("the flash has the gain %v", reader.Gain())
+	}
+	if reader.Read(plain, layout); reader.Gain()[2] > 1.02 {
+		t.Errorf("after the flash, the gain is %v", reader.Gain())
 	}
 }

@@ -132,6 +132,14 @@ func TestANewKindIsOfferedButASpecialPieceIsNot(t *testing.T) {
 		t.Fatalf("offered %v at %v", novelty.Swatch, novelty.Cells)
 	}
 	expect(t, readerOf(t, novelty.Model), deal, deal)
+
+	twin := novelty.Cluster
+	twin.Name = "twin"
+	reader = readerOf(t, must(t)(novelty.Model.Adopt(twin)))
+	expect(t, reader, deal, strings.ReplaceAll(deal, "o", "?"))
+	if novelty, ok := reader.Novel(); ok {
+		t.Errorf("pieces that two kinds share are offered as %v", novelty.Swatch)
+	}
 }
 
 func TestPiecesThatStayInALineAreNoKind(t *testing.T) {

@@ -51,6 +51,8 @@ const (
 	maxGainStep, nearNeutral, dimmedStep = 1.18, 1.05, 1.3
 	// mostGainLoss is the mean confidence that a new gain may cost.
 	mostGainLoss = 0.002
+	// refusalFrames is for how long a gain that has cost more is not tried again.
+	refusalFrames = 30
 	// The light is measured on up to lightSamples cells.
 	lightSamples = 24
 	// Each channel's gain is drawn to the overall one by one part in channelPrior of all the light.

@@ -13,6 +13,9 @@ const (
 	// even share of the cells, it is common; or fairly common, and has been seen in many places.
 	minPieces                        = 3
 	common, fairlyCommon, manyPlaces = 0.6, 0.35, 1.5
+	// A cluster within twinGap of a kind, in what one may vary by, is no other. If it were learnt,
+	// neither could be named, and it would be learnt again and again.
+	twinGap = 0.5
 	// maxSightings bounds the unknown pieces that are remembered.
 	maxSightings = 24
 )
@@ -56,7 +59,7 @@ func (r *Reader) Novel() (Novelty, bool) {
 		}
 	}
 	for _, c := range clusters {
-		if r.rules.Dealt && !r.dealt(c) {
+		if r.rules.Dealt && (!r.dealt(c) || r.GapToKinds(c) < twinGap) {
 			continue
 		}
 		if kind, ok := r.swatch(r.named.At(c.Cells[0])); ok && r.rules.Marks {
