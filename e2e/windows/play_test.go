@@ -24,7 +24,7 @@ type summary struct {
 	Moves int
 	Games []struct {
 		Result string
-		Moves  [][2]int
+		Moves  any // a list in gomoku, and else a count
 	}
 }
 
@@ -62,7 +62,7 @@ func TestGomokuAgainstLinux(t *testing.T) {
 	address := server.Expect(`connects to (127\.0\.0\.1:\d+)\D`)[1]
 	client := testrig.Start(t, testrig.Gridpilot(t, "run", testrig.WriteFile(t, "client.yaml", fmt.Sprintf(config, "client", address)), "--json"))
 	onLinux, onWindows := finish(t, client), finish(t, server)
-	if len(onWindows.Games) != 1 || len(onWindows.Games[0].Moves) < 9 || !reflect.DeepEqual(onWindows.Games, onLinux.Games) {
+	if len(onWindows.Games) != 1 || len(onWindows.Games[0].Moves.([]any)) < 9 || !reflect.DeepEqual(onWindows.Games, onLinux.Games) {
 		t.Errorf("Windows saw %+v, and Linux %+v", onWindows, onLinux)
 	}
 }
