@@ -14,8 +14,9 @@ import (
 	"github.com/gridpilot/gridpilot/sdk"
 )
 
-// tolerateTime is how long odd cells must read the same to count as part of the level.
-const tolerateTime = 5 * time.Second
+// Odd cells count as part of the level by their looks once they have read the same for tolerateTime.
+// If they flicker, they do so by their places once no cell has taken another name for excuseTime.
+const tolerateTime, excuseTime = 5 * time.Second, 6 * time.Second
 
 var errRestless = problem.New("raise delays.settle only if moves are missed; a board that never rests cannot be played", "the board does not come to rest")
 
@@ -92,7 +93,7 @@ func (t *Tracker) see(ctx context.Context, wait sdk.Wait) (observation, error) {
 		previous: previous, settle: t.options.Config().Delays.Settle, wait: wait, withheld: t.locator.withholds(),
 	})
 	seen.State = seen.motion.state()
-	if now.Sub(t.rest.names) > tolerateTime {
+	if now.Sub(t.rest.names) > excuseTime {
 		t.learner.reader.ExcuseFlicker()
 	}
 	switch {

@@ -135,7 +135,7 @@ func TestCellsThatFlickerAllTheTimeAreExcused(t *testing.T) {
 		for _, c := range []struct {
 			timeout time.Duration
 			atRest  bool
-		}{{3 * time.Second, false}, {8 * time.Second, true}, {3 * time.Second, true}} {
+		}{{3 * time.Second, false}, {excuseTime + 2*flickerTime, true}, {3 * time.Second, true}} {
 			if board, err := b.Await(ctx, sdk.Wait{Timeout: c.timeout}, nil); err != nil || (board.State == sdk.AtRest) != c.atRest {
 				t.Fatalf("within %v, got %+v, %v, having said %q", c.timeout, board, err, b.reasons)
 			}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/gridpilot/gridpilot/host/internal/vision"
-	"github.com/gridpilot/gridpilot/sdk"
 )
 
 // A flicker knows the cells that a level animates all the time, as with arrows over its exits.
@@ -38,9 +37,9 @@ func (r *Reader) noteFlicker(renamed bool) {
 	if renamed {
 		clear(f.wavering)
 	}
-	for i, doubt := range r.last.Doubts {
+	for i := range r.last.Doubts {
 		f.wavering[i] = f.wavering[i] || r.weak(i)
-		if f.excused[i] && r.last.Grid.Pieces[i] == sdk.Unknown && (doubt == vision.Strange || doubt == vision.Displaced) {
+		if f.excused[i] && r.odd(i) {
 			r.last.Doubts[i] = vision.Tolerated
 		}
 	}

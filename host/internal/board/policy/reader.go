@@ -121,7 +121,6 @@ func (r *Reader) noteNames() (renamed bool) {
 // no longer count against a frame. It does nothing while the board is hidden.
 func (r *Reader) Tolerate() {
 	if r.rules.Full && r.last.Refusal != "" && !r.last.Hidden {
-		r.ExcuseFlicker()
 		r.TolerateUnknowns()
 	}
 }

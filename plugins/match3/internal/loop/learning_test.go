@@ -39,6 +39,20 @@ func TestACellThatRefusesSwapsIsFixedUntilItChanges(t *testing.T) {
 	}
 }
 
+func TestARefusedSwapIsAMissThoughTheBoardFlickers(t *testing.T) {
+	g, _, _ := play(t, 5, func(g *game) {
+		var refused *rules.Swap
+		g.takes = func(_ sdk.Gesture, swap rules.Swap) bool {
+			if len(g.swaps) == 1 && (refused == nil || swap == *refused) {
+				refused, g.frames = &swap, []frame{{g.board, sdk.Unreadable, 3 * time.Second}}
+				return false
+			}
+			return true
+		}
+	})
+	g.wantCounts(t, 5, 2)
+}
+
 func TestAKindThatNeverMatchesIsLeftAlone(t *testing.T) {
 	const blocker = 'E'
 	for name, c := range map[string]struct{ until, mostMisses int }{"for good": {300, 16}, "at first": {40, 8}} {

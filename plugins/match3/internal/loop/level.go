@@ -69,6 +69,11 @@ func played(before, after, expect sdk.Board) bool {
 	return n > 0 && differences(expect.Grid, after.Grid) == 0
 }
 
+// unmoved reports whether a board that cannot be played on is mostly in sight, with every piece where it was.
+func unmoved(before, after sdk.Grid) bool {
+	return 3*(after.Count(sdk.Unknown)-before.Count(sdk.Unknown)) < len(after.Pieces) && after.Cols == before.Cols && differences(before, after) == 0
+}
+
 // explains reports whether most of the changes that the rules expect have come about, so that it
 // was the swap that changed the board, and not the game by itself.
 func explains(before, after, expect sdk.Grid) bool {

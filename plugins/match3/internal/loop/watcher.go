@@ -93,6 +93,8 @@ func (w *watcher) awaitChange(ctx context.Context, before, expect sdk.Board, tim
 		switch {
 		case err != nil:
 			return board, false, err
+		case board.State == sdk.Unreadable && unmoved(before.Grid, board.Grid):
+			return board, false, nil
 		case board.State != sdk.AtRest || played(before, board, expect):
 			return board, true, nil // a wipe or a dialog is the game's answer too
 		case wait.Skips(board.Grid, board.Layers) || flickers == maxFlickers:
