@@ -169,6 +169,9 @@ func (p *player) swap(ctx context.Context, before sdk.Board, swap rules.Swap) (s
 	if p.mayRestart() && (p.played || p.Stuck == stuckRestart) { // some games just freeze at their end
 		return p.gameOver(ctx, why)
 	}
+	if p.played && !p.setup.CanRestart {
+		return board, end(sdk.LostBoard, "%s; if it has frozen, \"restart\" steps would start it anew", why)
+	}
 	return board, end(sdk.LostBoard, "%s; see with \"gridpilot read\" whether the board is read rightly", why)
 }
 
