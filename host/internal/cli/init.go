@@ -41,8 +41,9 @@ func (a *app) initCommand() *cobra.Command {
 }
 
 func (a *app) listShipped() error {
-	width := len(slices.MaxFunc(shippedNames(), func(a, b string) int { return len(a) - len(b) }))
-	for _, name := range shippedNames() {
+	names := shippedNames()
+	width := len(slices.MaxFunc(names, func(a, b string) int { return len(a) - len(b) }))
+	for _, name := range names {
 		text, err := configs.Files.ReadFile(name + ".yaml")
 		if err != nil {
 			return err

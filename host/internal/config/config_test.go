@@ -90,6 +90,7 @@ func TestErrorsGiveTheLineTheKeyAndTheMend(t *testing.T) {
 		game + "board:\n  region: {x: 1, y: 2}":              `:3: board.region: needs a width and a height`,
 		game + "board:\n\trows: 8":                           `:3: found character that cannot start any token | indent with spaces`,
 		"game:\u00a0match3\n\nseed: 1":                       `:1: this line has a no-break`,
+		"game\u00a0match3\n\nseed: 1":                        `:3: mapping values are not allowed in this context | line 1 has a no-break`,
 		"game: match3\ndelays:\n  press:\u00a040ms":          `:3: this line has a no-break`,
 		"game: match3\ndelays:\n\u00a0 press: 40ms":          `:3: this line has a no-break`,
 		game + "seed: 1\nSeed: 2":                            `:3: Seed: is given twice`,

@@ -16,8 +16,8 @@ type kindRecords map[sdk.Piece]kindRecord
 
 type kindRecord struct {
 	record
-	// rest counts down the moves for which the kind is suspect.
-	rest int
+	// suspectFor counts down the moves for which the kind is suspect.
+	suspectFor int
 }
 
 // add records the answer to a swap.
@@ -25,9 +25,9 @@ func (k kindRecords) add(level rules.Level, swap rules.Swap, taken bool) {
 	if kind, ok := matchedKind(level, swap); ok {
 		r := k[kind]
 		r.add(taken)
-		r.rest = 0
+		r.suspectFor = 0
 		if r.hopeless() {
-			r.rest = retryMoves
+			r.suspectFor = retryMoves
 		}
 		k[kind] = r
 	}
@@ -35,17 +35,17 @@ func (k kindRecords) add(level rules.Level, swap rules.Swap, taken bool) {
 
 // suspect reports whether a swap rests on a kind that seems never to match.
 func (k kindRecords) suspect(level rules.Level, swap rules.Swap) bool {
-	if k[level.Grid.At(swap.A)].rest == 0 && k[level.Grid.At(swap.B)].rest == 0 {
+	if k[level.Grid.At(swap.A)].suspectFor == 0 && k[level.Grid.At(swap.B)].suspectFor == 0 {
 		return false
 	}
 	kind, ok := matchedKind(level, swap)
-	return ok && k[kind].rest > 0
+	return ok && k[kind].suspectFor > 0
 }
 
 // age counts a move.
 func (k kindRecords) age() {
 	for kind, r := range k {
-		r.rest = max(r.rest-1, 0)
+		r.suspectFor = max(r.suspectFor-1, 0)
 		k[kind] = r
 	}
 }
